@@ -1,0 +1,1 @@
+"""The only layer that may call a model or the network. Private."""

@@ -1,0 +1,1 @@
+"""The deterministic core: no model, no network, and it is told today's date. Private."""

@@ -1,0 +1,1 @@
+"""What was learned from outside or decided by the author, kept verbatim."""

@@ -1,0 +1,1 @@
+"""The workspace on disk: its root, settings, tracks, git and transactions."""

@@ -1,0 +1,24 @@
+"""The hard rules about single files. Transactions and commit gates both ask here."""
+
+from pathlib import PurePosixPath
+
+LOG_FILE = "wiki/log.md"
+_SKILL_FOLDERS = ("discovered", "tmp")
+
+
+def is_raw_source(name: str) -> bool:
+    # Case is folded because on a Mac `RAW/` is the same folder.
+    parts = PurePosixPath(name.casefold()).parts
+    return len(parts) > 1 and parts[0] == "raw" and parts[1] not in _SKILL_FOLDERS
+
+
+def first_rewritten_line(before: bytes, after: bytes, *, merging: bool = False) -> int | None:
+    """The first line of an append-only file that did not survive, if any.
+
+    A merge joins two logs by union, so there the old lines need only keep their order.
+    """
+    remaining = iter(after.splitlines())
+    for number, line in enumerate(before.rstrip().splitlines(), 1):
+        if not (line in remaining if merging else line == next(remaining, None)):
+            return number
+    return None

@@ -1,0 +1,84 @@
+"""Making a workspace, or the missing parts of one."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import InputError, Unavailable
+from engine.resources import bundled
+from engine.wiki.edges import CITATIONS_FILE, EDGES_FILE
+from engine.wiki.schema import load_schema
+from engine.workspace.git import Git, enclosing_repository
+from engine.workspace.journal import Content, Symlink
+from engine.workspace.protection import LOG_FILE
+from engine.workspace.root import SETTINGS_FILE, real, relative
+from engine.workspace.transaction import transaction
+from engine.workspace.walk import list_files
+
+_EXAMPLE_FOLDERS = ("wiki", "tracks", "raw")
+_FOLDERS = ("raw/papers", "raw/notes", "raw/web", "tracks")
+_INDEX_FILE = "wiki/index.md"
+# Two branches that both appended to these lose nothing when merged.
+_UNION_MERGED = (EDGES_FILE, CITATIONS_FILE, LOG_FILE, _INDEX_FILE)
+
+
+@dataclass(frozen=True, slots=True)
+class Scaffold:
+    """`git` says in words what became of the new files in version control."""
+
+    created: list[str]
+    kept: list[str]
+    git: str
+
+
+def make_workspace(folder: Path, *, example: bool) -> Scaffold:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", file=str(folder)) from error
+    root = real(folder)
+    files = _seed_files() | (_example_files() if example else {})
+    for name in (*_FOLDERS, *(f"wiki/{page_type}" for page_type in load_schema(root).types)):
+        if not os.path.lexists(root / name) and not any(f.startswith(f"{name}/") for f in files):
+            files[f"{name}/.gitkeep"] = b""
+    with transaction(root) as changes:
+        kept = [name for name in sorted(files) if os.path.lexists(root / name)]
+        created = sorted(files.keys() - set(kept))
+        for name in created:
+            changes.write(name, files[name])
+    try:
+        git = _put_under_git(root, created)
+    except Unavailable as error:
+        git = f"the files are written, but not committed: {error.message}"
+    return Scaffold(created, kept, git)
+
+
+def _seed_files() -> dict[str, Content]:
+    return {
+        SETTINGS_FILE: bundled(SETTINGS_FILE).read_bytes(),
+        "AGENTS.md": bundled("AGENTS.md").read_bytes(),
+        "CLAUDE.md": Symlink("AGENTS.md"),
+        ".gitattributes": "".join(f"{name} merge=union\n" for name in _UNION_MERGED).encode(),
+        _INDEX_FILE: b"# Wiki Index\n",
+        LOG_FILE: b"# Wiki Log\n",
+        EDGES_FILE: b"",
+        CITATIONS_FILE: b"",
+    }
+
+
+def _example_files() -> dict[str, Content]:
+    return {
+        f"{name}/{relative(path, bundled(name))}": path.read_bytes()
+        for name in _EXAMPLE_FOLDERS
+        for path in list_files(bundled(name), lambda _: True).files
+    }
+
+
+def _put_under_git(root: Path, created: list[str]) -> str:
+    git = Git(root)
+    if (root / ".git").exists() or (enclosing_repository(root) and git.names("ls-files")):
+        return "already under git" + "; the new files are yours to commit" * bool(created)
+    git.run("init", "--quiet")
+    if addable := sorted(set(created) & set(git.names("ls-files", "-o", "--exclude-standard"))):
+        git.commit_only(addable, "Start a Zvirka workspace")
+    return "a new repository, with the new files committed"

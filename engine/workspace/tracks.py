@@ -1,0 +1,39 @@
+"""Tracks: one folder a manuscript, with the results it rests on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.workspace.root import is_workspace, real
+from engine.workspace.settings import load_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """`manuscript` is the main file, relative to the folder, where the settings name one."""
+
+    name: str
+    folder: Path
+    manuscript: str | None = None
+
+
+def list_tracks(root: Path) -> list[Track]:
+    """A workspace's tracks. A folder that is no workspace is itself the only track."""
+    if not is_workspace(root):
+        return [Track(root.name, root)]
+    parent = root / "tracks"
+    folders = parent.iterdir() if parent.is_dir() else ()
+    tracks = {
+        folder.name: Track(folder.name, real(folder))
+        for folder in folders
+        if not folder.name.startswith(".") and folder.is_dir()
+    }
+    for name, entry in load_settings(root).tracks.items():
+        folder = real(root / Path(entry.path or f"tracks/{name}").expanduser())
+        tracks = {key: track for key, track in tracks.items() if track.folder != folder}
+        tracks[name] = Track(name, folder, entry.manuscript)
+    return sorted(tracks.values(), key=lambda track: track.name.casefold())
+
+
+def track_holding(path: Path, tracks: list[Track]) -> Track | None:
+    holders = [track for track in tracks if path.is_relative_to(track.folder)]
+    return max(holders, key=lambda track: len(track.folder.parts), default=None)

@@ -1,0 +1,106 @@
+"""The one way in which Zvirka changes a user's files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from engine.errors import Refusal
+from engine.findings import Finding
+from engine.workspace.journal import Content, Journal, content_of
+from engine.workspace.protection import LOG_FILE, first_rewritten_line, is_raw_source
+from engine.workspace.root import LOCAL_FOLDER, local_folder, real
+
+LOCK_WAIT_SECONDS = 30.0
+
+
+class Transaction:
+    """Changes gathered in memory. Names are relative to the workspace and use `/`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.before: dict[str, Content] = {}
+        self.after: dict[str, Content] = {}
+
+    def read(self, name: str) -> Content:
+        name = self._checked(name)
+        if name not in self.before:
+            self.before[name] = content_of(self.root / name)
+        return self.after.get(name, self.before[name])
+
+    def write(self, name: str, content: Content) -> None:
+        """Set what a file holds. None deletes it."""
+        name = self._checked(name)
+        self.read(name)
+        old = self.before[name]
+        if content == old:
+            self.after.pop(name, None)
+            return
+        if old is not None and is_raw_source(name):
+            raise Refusal("the author's raw sources are read-only", file=name)
+        if name.casefold() == LOG_FILE and isinstance(old, bytes):
+            new = content if isinstance(content, bytes) else b""
+            if line := first_rewritten_line(old, new):
+                raise Refusal("the log is append-only", file=name, line=line)
+        self.after[name] = content
+
+    def _checked(self, name: str) -> str:
+        """The file's one true name, so that no link or `..` gets around a rule."""
+        path = self.root / name
+        true_path = real(path.parent) / path.name
+        if path.name in ("", "..") or not true_path.is_relative_to(self.root):
+            raise Refusal("this path is outside the workspace", file=name)
+        true_name = true_path.relative_to(self.root).as_posix()
+        if {".git", LOCAL_FOLDER} & set(PurePosixPath(true_name.casefold()).parts):
+            raise Refusal("this path is not one of the workspace's own files", file=name)
+        return true_name
+
+    def _confirm_unchanged(self) -> None:
+        # Editors and agents do not take our lock.
+        for name, content in self.before.items():
+            if content_of(self.root / name) != content:
+                raise Refusal("changed while Zvirka was writing", file=name, fix="Run it again.")
+
+
+@contextmanager
+def transaction(root: Path, wait: float = LOCK_WAIT_SECONDS) -> Iterator[Transaction]:
+    """Lock, gather changes, and on a clean exit write all of them or none."""
+    root = real(root)
+    try:
+        with _locked(root, wait):
+            journal = Journal(root)
+            journal.roll_back()
+            changes = Transaction(root)
+            yield changes
+            if changes.after:
+                changes._confirm_unchanged()
+                journal.apply(changes.before, changes.after)
+    except OSError as error:
+        file = str(error.filename or root)
+        raise Refusal(f"nothing was written: {error.strerror}", file=file) from error
+
+
+def recover(root: Path) -> list[Finding]:
+    """Undo a write that was cut off. With none pending, this is one `stat`."""
+    journal = Journal(root)
+    if not journal.manifest.exists():
+        return []
+    with _locked(root, LOCK_WAIT_SECONDS):
+        if not journal.manifest.exists():
+            return []
+        kept = journal.roll_back()
+    rule = "unfinished-write"
+    return [Finding(rule, "info", "a write was cut off, and has been undone")] + [
+        Finding(rule, "warning", "edited since that write, so left as it is", name) for name in kept
+    ]
+
+
+@contextmanager
+def _locked(root: Path, wait: float) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(local_folder(root, "state") / "write.lock", timeout=wait):
+            yield
+    except Timeout as error:
+        message = f"another Zvirka has been writing here for over {wait:g} s"
+        raise Refusal(message, fix="Wait for it to finish, then run this again.") from error

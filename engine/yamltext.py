@@ -1,0 +1,138 @@
+"""YAML as the author typed it: scalars stay text until a schema says what they are.
+
+YAML's own typing would turn the id `2301.10000` into 2301.1 and the venue `no` into false.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import InputError
+from engine.textfile import MEGABYTE, read_text
+
+MAX_DEPTH = 40
+MAX_VALUES = 100_000
+MAX_FILE_BYTES = 2 * MEGABYTE
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_QUOTE_IT = "Correct the YAML. Put quotes around a value that holds ': ' or starts with a symbol."
+
+
+class Plain(str):
+    """A scalar written without quotes, which may therefore be a number or a truth value."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mapping:
+    values: dict[str, Any]
+    lines: dict[str, int]
+
+
+def load_mapping(text: str, first_line: int = 1) -> Mapping:
+    """Read a document of `key: value` pairs, with the line of each top-level key."""
+    builder = _Builder(yaml.parse(text, Loader=_LOADER), first_line)
+    try:
+        values = builder.document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if "flow" in (error.context or "") else error.problem_mark
+        line = first_line + min(mark.line if mark else 0, text.rstrip("\n").count("\n"))
+        raise InputError(f"invalid YAML: {error.problem}", line=line, fix=_QUOTE_IT) from error
+    except yaml.reader.ReaderError as error:
+        line = first_line + text.encode()[: error.position].count(b"\n")
+        raise InputError(f"invalid YAML: {error.reason}", line=line) from error
+    if values is not None and not isinstance(values, dict):
+        raise InputError("expected `key: value` lines", line=first_line)
+    return Mapping(values or {}, builder.lines)
+
+
+def load_file(path: Path) -> Mapping:
+    return load_mapping(read_text(path, MAX_FILE_BYTES).text)
+
+
+def natural(value: Any) -> Any:
+    """Type a value that no schema describes, wherever that loses nothing that was typed."""
+    if isinstance(value, dict):
+        return {key: natural(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [natural(item) for item in value]
+    if not isinstance(value, Plain):
+        return value
+    if value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if value[-1].isdigit():
+        for number in (int, float):
+            try:
+                if repr(number(value)) == value:
+                    return number(value)
+            except ValueError:
+                continue
+    return str(value)
+
+
+class _Builder:
+    """Builds from parser events, so that depth and aliases are bounded before they cost."""
+
+    def __init__(self, events: Iterator[Any], first_line: int) -> None:
+        self.events = events
+        self.first_line = first_line
+        self.lines: dict[str, int] = {}
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.size = 0
+
+    def document(self) -> Any:
+        next(self.events)
+        if isinstance(next(self.events), yaml.StreamEndEvent):
+            return None
+        value = self.value(next(self.events), 0)
+        next(self.events)
+        if not isinstance(event := next(self.events), yaml.StreamEndEvent):
+            raise self.fault("a second YAML document starts here", event)
+        return value
+
+    def fault(self, message: str, event: Any) -> InputError:
+        return InputError(message, line=self.first_line + event.start_mark.line)
+
+    def value(self, event: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise self.fault(f"YAML nested more than {MAX_DEPTH} deep", event)
+        size_before = self.size
+        self.size += 1
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.fault(f"invalid YAML: *{event.anchor} names no anchor", event)
+            value, size = self.anchors[event.anchor]
+            self.size += size
+        elif isinstance(event, yaml.ScalarEvent):
+            unquoted = None if event.value in _NULLS else Plain(event.value)
+            value = event.value if event.style else unquoted
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.value(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
+        else:
+            value = self.mapping(depth)
+        if self.size > MAX_VALUES:
+            raise self.fault(f"YAML expands to more than {MAX_VALUES:,} values", event)
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self.anchors[event.anchor] = (value, self.size - size_before)
+        return value
+
+    def mapping(self, depth: int) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for event in self.until(yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self.fault("invalid YAML: a key must be plain text", event)
+            if event.value in values:
+                raise self.fault(f"the key '{event.value}' is repeated", event)
+            values[event.value] = self.value(next(self.events), depth + 1)
+            if depth == 0:
+                self.lines[event.value] = self.first_line + getattr(event.start_mark, "line", 0)
+        merged = values.pop("<<") if isinstance(values.get("<<"), dict) else {}
+        return {**merged, **values}
+
+    def until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), end):
+            yield event

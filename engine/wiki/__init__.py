@@ -1,0 +1,1 @@
+"""The typed Markdown wiki: schema, pages, links, edges, graph and search."""

@@ -1,0 +1,167 @@
+# Page types, in the form of a workspace's runtime/schema/entities.yaml.
+# The first nine are AutoSci's. A required key need only be present.
+
+papers:
+  fields:
+    title: &needed {type: str, required: true}
+    slug: *needed
+    tags: &tags {type: list_str, required: true, default: []}
+    importance: &one-to-five {type: int, range: [1, 5], required: true, default: 3}
+    arxiv: &text {type: str}
+    s2_id: *text
+    venue: *text
+    year: &whole {type: int}
+    date_added: &day {type: date}
+    source_type: {type: enum, values: [tex, pdf]}
+    tldr: *text
+    contribution_type: &texts {type: list_str}
+    datasets: *texts
+    code_url: *text
+    cited_by: &papers {type: list_link, to: papers}
+
+concepts:
+  fields:
+    title: *needed
+    tags: *tags
+    maturity: {type: enum, values: [stable, active, emerging, deprecated], required: true, default: active}
+    key_papers: {type: list_link, to: papers, required: true, default: []}
+    aliases: *texts
+    definition: *text
+    first_introduced: *text
+    date_updated: *day
+    related_concepts: &concepts {type: list_link, to: concepts}
+    linked_ideas: &ideas {type: list_link, to: ideas}
+    parent_topic: {type: link, to: topics}
+
+topics:
+  fields:
+    title: *needed
+    tags: *tags
+    key_venues: *texts
+    related_topics: {type: list_link, to: topics}
+    key_people: {type: list_link, to: people}
+    key_papers: *papers
+    linked_ideas: *ideas
+
+people:
+  fields:
+    name: *needed
+    affiliation: *text
+    research_areas: *texts
+    homepage: *text
+    scholar: *text
+    date_updated: *day
+    type:
+      type: object
+      fields:
+        kind: {type: enum, values: [researcher, team, organization], default: researcher}
+        subtype: *text
+
+ideas:
+  fields:
+    title: *needed
+    slug: *needed
+    status: {type: enum, values: [proposed, in_progress, tested, validated, failed], required: true, default: proposed}
+    origin: *needed
+    tags: *tags
+    priority: *one-to-five
+    origin_gaps: {type: list_link, to: [concepts, topics]}
+    target_venue: *text
+    novelty_score: {type: int, range: [1, 5]}
+    pilot_result: *text
+    failure_reason: {type: str, required_when: {status: failed}}
+    linked_experiments: {type: list_link, to: experiments}
+    date_proposed: *day
+    date_resolved: *day
+
+methods:
+  fields:
+    name: *needed
+    slug: *needed
+    type:
+      type: enum
+      required: true
+      default: other
+      values: [architecture, training, inference, evaluation, data, benchmark, system, optimization, prompting, protocol, other]
+    tags: *tags
+    source_papers: *papers
+    parent_methods: &methods {type: list_link, to: methods}
+    child_methods: *methods
+    realizes_concepts: *concepts
+    code_repo: *text
+    date_updated: *day
+
+experiments:
+  fields:
+    title: *needed
+    slug: *needed
+    status: {type: enum, values: [planned, running, completed, abandoned], required: true, default: planned}
+    linked_idea: {type: link, to: ideas, required: true}
+    hypothesis: *needed
+    tags: *tags
+    evaluates_methods: *methods
+    setup: {type: object, fields: {model: *text, dataset: *text, hardware: *text, framework: *text}}
+    metrics: *texts
+    baseline: *text
+    outcome: {type: enum, values: [succeeded, failed, inconclusive]}
+    key_result: *text
+    date_planned: *day
+    date_completed: *day
+    run_log: *text
+    started: *text
+    estimated_hours: *whole
+    remote: {type: object, fields: {server: *text, gpu: *text, session: *text, started: *text, completed: *text}}
+
+Summary:
+  fields:
+    title: *needed
+    scope: *needed
+    key_topics: {type: list_link, to: topics, required: true, default: []}
+    paper_count: *whole
+    date_updated: *day
+
+foundations:
+  terminal: true
+  fields:
+    title: *needed
+    slug: *needed
+    domain: *needed
+    status: {type: enum, values: [mainstream, historical], required: true, default: mainstream}
+    aliases: *texts
+    first_introduced: *text
+    date_updated: *day
+    source_url: *text
+
+# Forks of AutoSci use these two folder names with fields of their own. `advisory` makes a
+# fault a warning, so that such a wiki does not fail on a schema that it never chose.
+patents:
+  advisory: true
+  fields:
+    title: *needed
+    slug: *text
+    tags: *texts
+    number: *text
+    office: *text
+    status: {type: enum, values: [draft, filed, published, granted, expired, withdrawn, rejected]}
+    inventors: *texts
+    assignee: *text
+    date_filed: *day
+    date_granted: *day
+    related_papers: *papers
+    related_methods: *methods
+    source_url: *text
+
+datasets:
+  advisory: true
+  fields:
+    title: *needed
+    slug: *text
+    tags: *texts
+    origin: *text
+    licence: *text
+    doi: *text
+    source_url: *text
+    path: *text
+    sha256: *text
+    tracks: *texts
+    date_added: *day

@@ -1,0 +1,60 @@
+"""`edges.jsonl` and `citations.jsonl`: primary data, one object a line."""
+
+import codecs
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.findings import Finding
+from engine.textfile import MEGABYTE, decode, read_bytes
+from engine.workspace.root import real
+
+EDGES_FILE = "wiki/graph/edges.jsonl"
+CITATIONS_FILE = "wiki/graph/citations.jsonl"
+MAX_GRAPH_BYTES = 256 * MEGABYTE
+
+
+@dataclass(frozen=True, slots=True)
+class EdgeRow:
+    file: str
+    line: int
+    values: dict[str, Any]
+
+    def text(self, key: str) -> str:
+        value = self.values.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+
+def read_rows(root: Path, name: str) -> tuple[list[EdgeRow], list[Finding]]:
+    path = root / name
+    if not path.is_symlink() and not path.exists():
+        return [], []
+    try:
+        if not real(path).is_relative_to(real(root / "wiki")):
+            raise InputError("a link leads out of the wiki; not read")
+        data = read_bytes(path, MAX_GRAPH_BYTES)
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = decode(data).text.encode()
+    except InputError as error:
+        return [], [error.finding("unreadable", name)]
+    rows, findings = [], []
+    # Bytes are split first: a row cut inside a character must not spoil the others.
+    for number, line in enumerate(data.splitlines(), 1):
+        try:
+            if text := line.decode("utf-8-sig").strip():
+                rows.append(EdgeRow(name, number, _object(text)))
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", None) or getattr(error, "reason", None) or str(error)
+            message = f"this row is cut off or is not a JSON object: {cause.removesuffix(' at')}"
+            fix = "Restore the row from git, or remove it."
+            findings.append(Finding("bad-row", "error", message, name, number, fix=fix))
+    return rows, findings
+
+
+def _object(text: str) -> dict[str, Any]:
+    value = json.loads(text)
+    if not isinstance(value, dict):
+        raise ValueError("it does not start with {")
+    return value

@@ -1,0 +1,169 @@
+"""The wiki's schema. It is data: a workspace's own files win, and the default fills the rest."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from engine import yamltext
+from engine.errors import InputError
+from engine.findings import Finding
+from engine.resources import DEFAULT_SCHEMA
+from engine.validation import located
+from engine.workspace.root import real
+
+OWN_SCHEMA = "runtime/schema"
+ANY = "*"
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(extra="allow", frozen=True, coerce_numbers_to_str=True)
+
+    @field_validator("to", "from_", "target", mode="before", check_fields=False)
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+
+class FieldSpec(_Spec):
+    type: str = "str"
+    required: bool = False
+    required_when: dict[str, Any] = {}
+    range: tuple[float, float] | None = None
+    values: list[str] = []
+    to: list[str] = []
+    fields: dict[str, "FieldSpec"] = {}
+    item: dict[str, Any] = {}
+
+    @property
+    def is_link(self) -> bool:
+        return self.type in ("link", "list_link")
+
+
+class PageType(_Spec):
+    dir: str | None = None
+    terminal: bool = False
+    advisory: bool = False
+    fields: dict[str, FieldSpec] = {}
+
+
+class Endpoints(_Spec):
+    from_: list[str] = Field(default=[ANY], alias="from")
+    to: list[str] = [ANY]
+
+
+class EdgeType(_Spec):
+    endpoints: Endpoints = Endpoints()
+    direction: Literal["directed", "symmetric"] = "directed"
+    attributes: dict[str, FieldSpec] = {}
+
+
+class LinkPlace(_Spec):
+    kind: str
+    target: list[str] = [ANY]
+    frontmatter_field: str | None = None
+    body_section: str | None = None
+    edge_type: str | None = None
+
+
+class ReverseRule(_Spec):
+    forward: LinkPlace
+    reverse: LinkPlace
+
+
+class _Xref(_Spec):
+    terminal_targets: list[str] = []
+    rules: list[ReverseRule] = []
+
+
+Spec = TypeVar("Spec", bound=_Spec)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`types` is keyed by folder, since the folder alone gives a page its type."""
+
+    types: dict[str, PageType]
+    edges: dict[str, EdgeType]
+    reverse_rules: list[ReverseRule]
+    terminal: frozenset[str]
+    findings: list[Finding] = field(default_factory=list)
+
+
+def allows(types: list[str], page_type: str) -> bool:
+    return not types or ANY in types or page_type in types
+
+
+def load_schema(root: Path) -> Schema:
+    """A faulty part of the workspace's own schema is one finding, and the default stands in."""
+    default = _default_schema()
+    if not (root / OWN_SCHEMA).is_dir():
+        return default
+    own = _SchemaFiles(root / OWN_SCHEMA, root)
+    types, edges, xref = own.page_types(), own.entries("edges.yaml", EdgeType), own.xref()
+    if xref is None:
+        rules, terminal = default.reverse_rules, default.terminal
+    else:
+        rules, terminal = xref.rules, frozenset(xref.terminal_targets)
+    terminal |= {name for name, page_type in types.items() if page_type.terminal}
+    return Schema(default.types | types, default.edges | edges, rules, terminal, own.findings)
+
+
+@cache
+def _default_schema() -> Schema:
+    files = _SchemaFiles(DEFAULT_SCHEMA, DEFAULT_SCHEMA)
+    types, edges = files.page_types(), files.entries("edges.yaml", EdgeType)
+    xref = files.xref() or _Xref()
+    return Schema(types, edges, xref.rules, frozenset(xref.terminal_targets), files.findings)
+
+
+class _SchemaFiles:
+    def __init__(self, folder: Path, root: Path) -> None:
+        self.folder = folder
+        self.root = root
+        self.findings: list[Finding] = []
+
+    def page_types(self) -> dict[str, PageType]:
+        entries = self.entries("entities.yaml", PageType)
+        return {PurePosixPath(spec.dir or name).name: spec for name, spec in entries.items()}
+
+    def entries(self, name: str, model: type[Spec]) -> dict[str, Spec]:
+        mapping = self._read(name)
+        specs = {}
+        for key, value in mapping.values.items() if mapping else ():
+            try:
+                specs[key] = model.model_validate(_without_nulls(yamltext.natural(value)) or {})
+            except ValidationError as error:
+                line = mapping.lines.get(key) if mapping else None
+                self._report(InputError(f"{key}.{located(error).message}", line=line), name)
+        return specs
+
+    def xref(self) -> _Xref | None:
+        if (mapping := self._read("xref.yaml")) is None:
+            return None
+        try:
+            return _Xref.model_validate(_without_nulls(yamltext.natural(mapping.values)))
+        except ValidationError as error:
+            self._report(located(error, mapping.lines), "xref.yaml")
+            return None
+
+    def _read(self, name: str) -> yamltext.Mapping | None:
+        path = self.folder / name
+        try:
+            if not real(path).is_relative_to(self.root):
+                raise InputError("a link leads out of the workspace; not read")
+            return yamltext.load_file(path) if path.is_symlink() or path.exists() else None
+        except InputError as error:
+            self._report(error, name)
+            return None
+
+    def _report(self, error: InputError, name: str) -> None:
+        self.findings.append(error.finding("bad-schema", f"{OWN_SCHEMA}/{name}"))
+
+
+def _without_nulls(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_nulls(item) for key, item in value.items() if item is not None}

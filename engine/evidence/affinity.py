@@ -1,0 +1,163 @@
+"""How well each stored key fits each printed line, by labels alone."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.evidence.labels import Mention, Naming, Words
+from engine.evidence.lexicon import Lexicon
+from engine.evidence.pivot import Side, Trait
+from engine.results.sheet import Facet, Flags, Floats
+
+Masks = NDArray[np.uint64]
+
+# Scores are on the scale of `compare.surprise`, so that labels and agreements can be added.
+_SHARED_WORD = 2.0
+_SPARE_WORD = 0.6
+_SPARE_QUALIFIER = 1.2
+_CAPTION = 1.5
+
+
+@dataclass(slots=True)
+class Affinity:
+    """Arrays with a row for each printed line and a column for each stored key.
+
+    `named`: the label spells out something that tells this key from others.
+    `full`: it is named, and no word on either side is left over.
+    `barred`: the label, or the caption, says that it is another key.
+    `summary`: the label has a word such as "max" that the key does not explain.
+    """
+
+    score: Floats
+    named: Flags
+    full: Flags
+    barred: Flags
+    summary: Flags
+    spoken: set[Facet]
+    caption_bar: str = ""
+
+
+def measure_affinity(
+    lines: list[Words],
+    side: Side,
+    lexicons: dict[Facet, Lexicon],
+    namings: dict[Facet, list[Naming]],
+    mentions: dict[Facet, Mention],
+) -> Affinity:
+    shape = (len(lines), side.size)
+    matched: Masks = np.zeros(shape, dtype=np.uint64)
+    spare, named = np.zeros(shape), np.zeros(shape, dtype=bool)
+    context, caption_barred, caption_bar = np.zeros(side.size), np.zeros(side.size, dtype=bool), ""
+    spoken = set()
+    for trait in side.traits:
+        facet, mention = trait.facet, mentions[trait.facet]
+        context += _CAPTION * _by_key(trait, mention.strength, np.float64)
+        for index, naming in enumerate(namings[facet]):
+            _add_trait(trait, lexicons[facet], naming, mention, matched[index], spare[index])
+            if naming.whole and len(facet.labels) > 1:
+                named[index] |= _by_key(trait, dict.fromkeys(naming.whole, True), np.bool_)
+                spoken.add(facet)
+        if mention.fixed is not None and trait.is_own and facet not in spoken:
+            caption_barred |= ~_by_key(trait, dict.fromkeys(mention.fixed, True), np.bool_)
+            caption_bar = mention.setting
+    barred = np.tile(caption_barred, (len(lines), 1))
+    for trait in side.traits:
+        if len(trait.facet.labels) > 1 and _may_bar(trait, namings[trait.facet]):
+            _bar(trait, lexicons[trait.facet], lines, namings[trait.facet], matched, barred)
+
+    def column(masks: list[int]) -> Masks:
+        return np.array(masks, dtype=np.uint64)[:, None]
+
+    content = column([words.content for words in lines])
+    left_over = column(_required(lines)) & ~matched
+    score = _SHARED_WORD * np.bitwise_count(matched & content) - spare + context
+    says_nothing = column([words.required for words in lines]) == 0
+    named |= says_nothing & (side.size == 1)
+    full = named & (left_over == 0) & (spare == 0)
+    summary = (column([words.summaries for words in lines]) & ~matched) != 0
+    return Affinity(score, named, full, barred, summary, spoken, caption_bar)
+
+
+def _by_key(trait: Trait, by_code: dict[int, object], kind: type[np.generic]) -> NDArray[np.generic]:
+    # The extra place at the end is where MIXED lands.
+    table = np.zeros(len(trait.facet.labels) + 1, dtype=kind)
+    table[list(by_code)] = list(by_code.values())
+    return table[trait.codes]
+
+
+def _add_trait(
+    trait: Trait, lexicon: Lexicon, naming: Naming, mention: Mention, matched: Masks, spare: Floats
+) -> None:
+    facet = trait.facet
+    if naming.overlaps:
+        matched |= _by_key(trait, {c: o.printed for c, o in naming.overlaps.items()}, np.uint64)
+    if not trait.is_own or facet.kind in ("file", "position") or not lexicon.phrases:
+        return
+    costs = {}
+    if facet.kind == "column" and "" in facet.labels:
+        # `bias` is a better reading of "Bias" than `bias_se` is.
+        qualifiers = (code for code, stored in enumerate(lexicon.phrases) if stored.strict)
+        costs = {code: _SPARE_QUALIFIER for code in qualifiers if mention.strength.get(code) != 1}
+    for code, overlap in naming.overlaps.items():
+        if lexicon.telling[code] & overlap.stored:
+            costs[code] = _SPARE_WORD * min((lexicon.telling[code] & ~overlap.stored).bit_count(), 3)
+    if costs:
+        spare += _by_key(trait, costs, np.float64)
+
+
+def _required(lines: list[Words]) -> list[int]:
+    """A label that every line carries, such as a heading over them all, picks out none."""
+    required = [words.required for words in lines]
+    if len(lines) > 1:
+        for position in range(min(len(words.parts) for words in lines)):
+            same = len({words.line.labels[position].text for words in lines}) == 1
+            if same and any(len(words.parts) > 1 for words in lines):
+                required = [r & ~w.parts[position].mask for r, w in zip(required, lines, strict=True)]
+    return required
+
+
+def _may_bar(trait: Trait, namings: list[Naming]) -> bool:
+    """A mere description bars keys only where the table is plainly laid out by it."""
+    named = {code for naming in namings for code in naming.whole}
+    is_most = sum(bool(naming.whole) for naming in namings) >= len(namings) / 2 and len(named) > 1
+    return is_most or (trait.is_own and trait.facet.kind != "file")
+
+
+def _bar(
+    trait: Trait,
+    lexicon: Lexicon,
+    lines: list[Words],
+    namings: list[Naming],
+    matched: Masks,
+    barred: Flags,
+) -> None:
+    taken = _taken_by_position(lines, namings)
+    for index, (words, naming) in enumerate(zip(lines, namings, strict=True)):
+        spelt = {naming.overlaps[code].printed & words.content for code in naming.whole} - {0}
+        fullest = [mask for mask in spelt if not any(mask != m and mask & m == mask for m in spelt)]
+        # The heading of an interval names its estimate, so it bars no other quantity.
+        if fullest and not (words.line.role != "value" and trait.facet.kind == "column"):
+            masks = np.array(fullest, dtype=np.uint64)[:, None]
+            barred[index] |= ((matched[index] & masks) != masks).all(axis=0)
+        if naming.numbers:
+            other = dict.fromkeys(np.flatnonzero(lexicon.has_numbers).tolist(), True)
+            for code, overlap in naming.overlaps.items():
+                other[code] = bool(lexicon.phrases[code].numbers & ~overlap.stored)
+            unmet = (matched[index] & np.uint64(naming.numbers)) != naming.numbers
+            barred[index] |= unmet & _by_key(trait, other, np.bool_)
+        for position, part in enumerate(words.parts):
+            # A label that names nothing stored cannot stand for what its neighbour names.
+            if taken[position] and part.phrase.strict and not (matched[index] & np.uint64(part.mask)).any():
+                barred[index] |= _by_key(trait, dict.fromkeys(taken[position], True), np.bool_)
+
+
+def _taken_by_position(lines: list[Words], namings: list[Naming]) -> dict[int, set[int]]:
+    taken: dict[int, set[int]] = defaultdict(set)
+    for words, naming in zip(lines, namings, strict=True):
+        for code in naming.whole:
+            for position, part in enumerate(words.parts):
+                if naming.overlaps[code].printed & part.mask:
+                    taken[position].add(code)
+    return taken

@@ -1,0 +1,106 @@
+"""The number audit: every printed number of one manuscript against one folder's results."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.evidence.alignment import align
+from engine.evidence.compare import accepted
+from engine.evidence.judging import Opinion
+from engine.evidence.pivot import Store
+from engine.evidence.verdicts import CONFIRMED, VERDICTS, Judgement, Verdict
+from engine.findings import Finding, counted, worst_first
+from engine.manuscript.claims import Claim, PrintedTable
+from engine.manuscript.document import Document
+from engine.manuscript.extract import extract_claims
+from engine.manuscript.reading import read_manuscript
+from engine.results.cube import make_cubes
+from engine.results.discover import read_results
+from engine.results.sheet import Cell
+
+_CANDIDATES_SHOWN = 3
+# When one typed number is printed in several places, the first of these speaks for it.
+_PRECEDENCE: tuple[Verdict, ...] = ("contradicted", *CONFIRMED, "ambiguous", "unsourced", "ignored")
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    claim: Claim
+    judgement: Judgement
+
+
+@dataclass
+class Audit:
+    """`findings` are the faults met in reading the manuscript and the results."""
+
+    document: Document
+    claims: list[Audited]
+    findings: list[Finding]
+    result_files: int
+
+    def summary(self) -> dict[Verdict, int]:
+        counts = Counter(audited.judgement.verdict for audited in self.claims)
+        return {verdict: counts[verdict] for verdict in VERDICTS}
+
+
+def audit_numbers(manuscript: Path, root: Path) -> Audit:
+    document = read_manuscript(manuscript, root)
+    claims = extract_claims(document)
+    results = read_results(root)
+    stores = [Store(cube) for cube in make_cubes(results.sheets)]
+    aligned = _align_tables(claims.tables, stores)
+    by_place: dict[tuple[str, int, int], Audited] = {}
+    for claim in claims.all:
+        if claim.ignored:
+            judgement = Judgement("ignored", claim.ignored)
+        else:
+            judgement = aligned.get(claim) or _unplaced(claim, stores, results.unread)
+        place, audited = (claim.file, claim.line, claim.column), Audited(claim, judgement)
+        by_place[place] = min(
+            by_place.get(place, audited), audited, key=lambda a: _PRECEDENCE.index(a.judgement.verdict)
+        )
+    order = {source.name: index for index, source in enumerate(document.sources.files)}
+    ordered = [by_place[place] for place in sorted(by_place, key=lambda p: (order[p[0]], *p[1:]))]
+    return Audit(document, ordered, worst_first(document.findings + results.findings), len(results.sheets))
+
+
+def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim, Judgement]:
+    opinions: dict[Claim, tuple[PrintedTable, Opinion]] = {
+        table.entries[place]: (table, opinion)
+        for table in tables
+        for place, opinion in align(table, stores).items()
+    }
+    printed_in: dict[Cell, PrintedTable] = {
+        cell: table
+        for table, opinion in opinions.values()
+        if opinion.judgement.verdict in CONFIRMED
+        for cell in opinion.judgement.cells
+    }
+    judgements = {}
+    for claim, (table, opinion) in opinions.items():
+        judgement = opinion.judgement
+        if judgement.verdict == "contradicted" and not opinion.anchored:
+            # Two tables with the same labels are about two things, and only one may be stored.
+            if printed_in.get(judgement.cells[0], table) is not table:
+                reason = f"its labels fit {judgement.cells[0].place}, which another table prints"
+                judgement = replace(judgement, verdict="ambiguous", reason=reason, expected=None)
+        judgements[claim] = judgement
+    return judgements
+
+
+def _unplaced(claim: Claim, stores: list[Store], unread: int) -> Judgement:
+    """Digits alone never confirm. They only tell a number with candidates from one with none."""
+    low, high = accepted(claim.number)
+    count, cells = 0, list[Cell]()
+    for factor in (1, 100) if claim.number.percent else (1,):
+        for store in stores:
+            found = store.cube.between(low / factor, high / factor)
+            count += len(found)
+            cells += map(store.cube.cell, found[: _CANDIDATES_SHOWN - len(cells)].tolist())
+    if count:
+        reason = f"agrees with {counted(count, 'stored value')}, but only by its digits"
+        return Judgement("ambiguous", reason, tuple(cells))
+    reason = "no stored value agrees with it, and no table ties it to a cell"
+    if unread:
+        reason += f"; {counted(unread, 'result file')} could not be read"
+    return Judgement("unsourced", reason)

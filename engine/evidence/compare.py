@@ -1,0 +1,77 @@
+"""Comparing a stored value with a printed number, at the precision it was printed with."""
+
+import math
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+
+import numpy as np
+
+from engine.manuscript.numbers import Number
+from engine.results.sheet import Flags, Floats
+
+# A tie may be rounded either way, and a binary 2.675 lies just under its tie.
+_SLACK = 1e-9
+_ABOUT = 0.05
+_MAX_WEIGHT = 9.0
+
+
+def accepted(number: Number) -> tuple[float, float]:
+    """The range of true values of which this is a fair statement."""
+    if number.relation == "<":
+        return -math.inf, number.value
+    if number.relation == ">":
+        return number.value, math.inf
+    half = number.step / 2 * (1 + _SLACK) + abs(number.value) * 1e-15
+    if number.relation == "≈":
+        half = max(half, abs(number.value) * _ABOUT)
+    return number.value - half, number.value + half
+
+
+def agrees(number: Number, values: Floats) -> Flags:
+    low, high = accepted(number)
+    return (values >= low) & (values <= high)
+
+
+def agrees_with(number: Number, value: float) -> bool:
+    low, high = accepted(number)
+    return low <= value <= high
+
+
+def surprise(number: Number, agreeing: int, among: int) -> float:
+    """How unlikely an agreement is by accident, in nats.
+
+    Few digits are easily met, and so is a value that many stored cells share.
+    """
+    digits = {"=": number.digits, "≈": 1}.get(number.relation, 0)
+    by_digits = 10.0 ** -max(digits - 0.5, 0.15)
+    by_frequency = max(agreeing - 1, 0) / max(among, 1)
+    return min(-math.log(max(by_digits, by_frequency)), _MAX_WEIGHT)
+
+
+def slip(number: Number, value: float) -> str | None:
+    """The likely cause of a disagreement that is no bigger than one unit of the last place."""
+    if number.relation != "=" or number.digits < 2 or abs(value - number.value) > 1.5 * number.step:
+        return None
+    step, stored = Decimal(f"{number.step:.0e}"), Decimal(repr(value))
+    printed = Decimal(repr(number.value))
+    if (stored / step).to_integral_value(ROUND_DOWN) * step == printed:
+        return "it was cut off instead of rounded"
+    finer = (stored / step * 10).to_integral_value(ROUND_HALF_UP)
+    if (finer / 10).to_integral_value(ROUND_HALF_UP) * step == printed:
+        return "it was rounded twice"
+    return "it is one unit off in the last place"
+
+
+def stored_step(values: Floats) -> float:
+    """The unit that these values were rounded to before they were stored, or 0."""
+    for decimals in range(1, 7):
+        if np.allclose(values, np.round(values, decimals), rtol=1e-12, atol=0):
+            return 10.0**-decimals if len(np.unique(values % 1)) > 2 else 0
+    return 0
+
+
+def as_printed(number: Number, value: float) -> str:
+    """A stored value at the printed number's precision."""
+    decimals = max(0, -round(math.log10(number.step)))
+    if number.relation != "=" or decimals > 8 or number.step > 1:
+        return f"{value:.{max(number.digits, 3)}g}"
+    return f"{value:.{decimals}f}"

@@ -1,0 +1,95 @@
+"""Which of a facet's stored labels a printed label spells, in whole or in part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.evidence.words import Phrase, Word, abbreviates, phrase
+from engine.results.sheet import Facet, Flags
+
+MAX_LABELS = 20_000
+
+
+@dataclass(slots=True)
+class Overlap:
+    """Bit masks of the words that two labels share."""
+
+    printed: int = 0
+    stored: int = 0
+
+
+class Lexicon:
+    def __init__(self, facet: Facet) -> None:
+        self.facet = facet
+        self.name = phrase(facet.name, printed=False)
+        is_searchable = facet.kind != "position" and len(facet.labels) <= MAX_LABELS
+        self.phrases = [phrase(label, printed=False) for label in facet.labels if is_searchable]
+        self.forms: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.numbers: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.by_start: dict[str, set[str]] = defaultdict(set)
+        for code, stored in enumerate(self.phrases):
+            for form, mask in stored.forms.items():
+                self.forms[form].append((code, mask))
+                self.by_start[form[:3]].update([form] if form.isalpha() and mask.bit_count() == 1 else ())
+            for index, word in enumerate(stored.words):
+                for spelling in word.spellings:
+                    self.numbers[spelling].append((code, 1 << index))
+
+    @cached_property
+    def telling(self) -> list[int]:
+        """For each label, its words that not every label has."""
+        filled = [stored for stored in self.phrases if stored.words]
+        counts = Counter(text for stored in filled for text in {word.text for word in stored.words})
+        common = {text for text, count in counts.items() if count == len(filled) > 1}
+        return [
+            stored.content & sum(1 << i for i, w in enumerate(stored.words) if w.text not in common)
+            or stored.content
+            for stored in self.phrases
+        ]
+
+    @cached_property
+    def has_numbers(self) -> Flags:
+        return np.array([bool(stored.numbers) for stored in self.phrases], dtype=bool)
+
+    @cached_property
+    def number_names(self) -> list[Phrase]:
+        """What its numbers are values of: its own name, or the `n` of `run_n50`."""
+        named = {word.named for stored in self.phrases for word in stored.words if word.named}
+        return [self.name, *(phrase(name, printed=False) for name in sorted(named)[:50])]
+
+    def words_of(self, printed: Phrase) -> dict[int, Overlap]:
+        """Overlaps in words. A number counts here only beside the word that it follows."""
+        found: dict[int, Overlap] = defaultdict(Overlap)
+        for form, printed_mask in printed.forms.items():
+            for spelling in self._spellings(form, printed_mask):
+                for code, stored_mask in self.forms.get(spelling, ()):
+                    found[code].printed |= printed_mask
+                    found[code].stored |= stored_mask
+        for index, word in enumerate(printed.words):
+            for code, bit in self.holding(word):
+                if code in found and found[code].printed & ~printed.numbers & (1 << index) >> 1:
+                    found[code].printed |= 1 << index
+                    found[code].stored |= bit
+        return found
+
+    def holding(self, word: Word) -> Iterator[tuple[int, int]]:
+        for spelling in word.spellings:
+            yield from self.numbers.get(spelling, ())
+
+    def _spellings(self, form: str, mask: int) -> Iterator[str]:
+        yield form
+        if mask.bit_count() == 1 and form not in self.forms:
+            for stored in self.by_start.get(form[:3], ()):
+                if abbreviates(*sorted((form, stored), key=len)):
+                    yield stored
+
+
+def same_name(printed: Phrase, stored: Phrase, *, wholly: bool = False) -> bool:
+    shared = 0
+    for form, mask in stored.forms.items():
+        if any(form == own or abbreviates(*sorted((form, own), key=len)) for own in printed.forms):
+            shared |= mask
+    return bool(shared) and not (wholly and stored.content & ~shared)

@@ -1,0 +1,104 @@
+"""A cube laid out as a table: some facets run down the rows, and the rest across."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.evidence.lexicon import Lexicon
+from engine.results.cube import Cube
+from engine.results.sheet import Codes, Facet, combine
+
+MIXED = -1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Trait:
+    """A facet as seen from one side: the label code that each key has, or MIXED."""
+
+    facet: Facet
+    codes: Codes
+    is_own: bool
+
+    def label(self, key: int) -> str:
+        return "" if self.codes[key] == MIXED else self.facet.labels[int(self.codes[key])]
+
+
+class Side:
+    """The stored rows, or the stored columns, of a pivot. Each is known by a number, its key."""
+
+    def __init__(self, cube: Cube, own: list[Facet]) -> None:
+        self.cube = cube
+        self.own = own
+        self.keys, self.size = combine([facet.codes for facet in own], len(cube))
+        self._order = np.argsort(self.keys, kind="stable")
+        self._starts = np.searchsorted(self.keys[self._order], np.arange(self.size + 1))
+        self.first: Codes = self._order[self._starts[:-1]]
+
+    def cells(self, key: int) -> Codes:
+        return self._order[self._starts[key] : self._starts[key + 1]]
+
+    def settles(self, facet: Facet) -> bool:
+        return bool((facet.codes[self.first][self.keys] == facet.codes).all())
+
+    @cached_property
+    def traits(self) -> list[Trait]:
+        """Its own facets, and any other whose label follows from the key."""
+        traits = []
+        for facet in self.cube.facets:
+            codes = facet.codes[self.first]
+            mixed = self.keys[codes[self.keys] != facet.codes]
+            codes[mixed] = MIXED
+            if not len(mixed) or (not facet.identifies and (codes != MIXED).mean() > 0.5):
+                traits.append(Trait(facet, codes, facet in self.own))
+        return traits
+
+    def describe(self, key: int) -> str:
+        """A key in words. Its file is left out where something else tells it apart."""
+        own = [t for t in self.traits if t.is_own and t.label(key) and t.facet.depth >= 0]
+        shown = [trait for trait in own if trait.facet.kind != "file"] or own
+        return ", ".join(
+            f"{trait.facet.name}={trait.label(key)}" if trait.facet.name else trait.label(key)
+            for trait in shown
+        )
+
+
+class Pivot:
+    def __init__(self, cube: Cube, axes: list[Facet], down: list[Facet]) -> None:
+        rows = Side(cube, down)
+        # What follows from the row, such as the file that holds a model, goes with the row.
+        rows.own = [facet for facet in axes if facet in down or (down and rows.settles(facet))]
+        self.cube = cube
+        self.rows = rows
+        self.columns = Side(cube, [facet for facet in axes if facet not in rows.own])
+
+    def cells_at(self, rows: Codes, columns: Codes) -> Codes:
+        """The stored cells where any of these rows meets any of these columns, best first."""
+        found = []
+        for column in columns.tolist():
+            cells = self.columns.cells(column)
+            at_row, at_cell = np.nonzero(rows[:, None] == self.rows.keys[cells][None, :])
+            found.append(cells[at_cell[np.argsort(at_row, kind="stable")]])
+        return np.concatenate(found) if found else np.empty(0, dtype=np.intp)
+
+
+class Store:
+    """A cube with what is worth keeping about it from one printed table to the next."""
+
+    def __init__(self, cube: Cube) -> None:
+        self.cube = cube
+        self._pivots: dict[frozenset[Facet], Pivot] = {}
+
+    @cached_property
+    def axes(self) -> list[Facet]:
+        return [f for f in self.cube.facets if f.identifies and len(f.labels) > 1]
+
+    @cached_property
+    def lexicons(self) -> dict[Facet, Lexicon]:
+        return {facet: Lexicon(facet) for facet in self.cube.facets}
+
+    def pivot(self, down: frozenset[Facet]) -> Pivot:
+        if down not in self._pivots:
+            pivot = Pivot(self.cube, self.axes, [facet for facet in self.axes if facet in down])
+            self._pivots[down] = self._pivots.setdefault(frozenset(pivot.rows.own), pivot)
+        return self._pivots[down]

@@ -1,0 +1,135 @@
+"""Where a printed table's numbers occur in one cube, and which layouts that suggests.
+
+An occurrence confirms nothing. It only proposes layouts, for `mapping` to try.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from engine.evidence.compare import accepted, surprise
+from engine.evidence.labels import Mention, Naming, Words, read_caption, read_lines
+from engine.evidence.pivot import Pivot, Store
+from engine.evidence.scales import Scale, scales_at
+from engine.manuscript.claims import PrintedTable
+from engine.manuscript.numbers import Number
+from engine.results.sheet import Codes, Facet
+
+Place = tuple[int, int]
+ROWS, COLUMNS = 0, 1
+_MAX_SIGHTINGS = 400
+_MAX_PAIRED = 12
+_MAX_AXES = 60
+
+
+class Printed:
+    """A printed table, prepared once for all cubes."""
+
+    def __init__(self, table: PrintedTable) -> None:
+        self.table = table
+        self.lines = ([Words(row) for row in table.rows], [Words(col) for col in table.columns])
+        self.numbers: dict[Place, Number] = {p: c.number for p, c in table.entries.items()}
+        self.scales: dict[Place, tuple[Scale, ...]] = {p: scales_at(table, p) for p in self.numbers}
+        self.places: tuple[list[list[Place]], ...] = tuple([[] for _ in axis] for axis in self.lines)
+        for place in self.numbers:
+            for axis in (ROWS, COLUMNS):
+                self.places[axis][place[axis]].append(place)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    cells: Codes
+    weight: float
+
+
+class Meeting:
+    """One printed table and one cube."""
+
+    def __init__(self, printed: Printed, store: Store) -> None:
+        self.printed = printed
+        self.store = store
+        self.sightings = {place: self._sight(place) for place in printed.numbers}
+
+    def _sight(self, place: Place) -> Sighting:
+        number, cube = self.printed.numbers[place], self.store.cube
+        low, high = accepted(number)
+        found = [cube.between(low / s.factor, high / s.factor) for s in self.printed.scales[place]]
+        count = sum(map(len, found))
+        cells = np.concatenate(found) if count <= _MAX_SIGHTINGS else found[0][:0]
+        return Sighting(cells, surprise(number, count, len(cube)))
+
+    @cached_property
+    def namings(self) -> tuple[dict[Facet, list[Naming]], ...]:
+        lexicons = self.store.lexicons.items()
+        return tuple({f: read_lines(axis, lex) for f, lex in lexicons} for axis in self.printed.lines)
+
+    @cached_property
+    def mentions(self) -> dict[Facet, Mention]:
+        caption = self.printed.table.caption
+        return {facet: read_caption(caption, lex) for facet, lex in self.store.lexicons.items()}
+
+    @cached_property
+    def _votes(self) -> tuple[Counter[int], ...]:
+        """For each axis, the sets of facets in which neighbours along it differ."""
+        axes = self.store.axes[:_MAX_AXES]
+        bits = np.array([1 << index for index in range(len(axes))], dtype=np.int64)
+        codes = {
+            place: np.array([facet.codes[seen.cells] for facet in axes]).reshape(len(axes), len(seen.cells)).T
+            for place, seen in self.sightings.items()
+            if 0 < len(seen.cells) <= _MAX_PAIRED
+        }
+        votes: tuple[Counter[int], ...] = (Counter(), Counter())
+        for axis in (ROWS, COLUMNS):
+            for places in self.printed.places[1 - axis]:
+                for one, other in pairwise(place for place in places if place in codes):
+                    masks = ((codes[one][:, None] != codes[other][None]) @ bits).ravel()
+                    weight = min(self.sightings[one].weight, self.sightings[other].weight)
+                    for mask in set(masks.tolist()) - {0}:
+                        votes[axis][mask] += weight / len(masks) ** 0.25
+        return votes
+
+    @cached_property
+    def promise(self) -> float:
+        """A rough measure of how much of the table lies in this cube in some order."""
+        if not any(len(seen.cells) for seen in self.sightings.values()):
+            return 0
+        return sum(vote for votes in self._votes for _, vote in votes.most_common(2))
+
+    @cached_property
+    def named_share(self) -> float:
+        """The share of printed rows, plus that of columns, that name something here."""
+        shares = []
+        for lines, namings in zip(self.printed.lines, self.namings, strict=True):
+            named = sum(any(n[i].whole for n in namings.values()) for i in range(len(lines)))
+            shares.append(named / len(lines) if len(lines) > 1 else max(named, 0.5))
+        return sum(shares) if min(shares) > 0 else 0
+
+    def pivots(self) -> list[Pivot]:
+        axes = self.store.axes
+        down, across = ([self._facets(m) for m, _ in v.most_common(6)] for v in self._votes)
+        by_rows, by_columns = (self._named_axes(axis) for axis in (ROWS, COLUMNS))
+        by_rows -= {f for f in by_columns if self._spread(f, COLUMNS) > self._spread(f, ROWS)}
+        seen: frozenset[Facet] = frozenset()
+        for facets in down:
+            if not across or not facets & across[0]:
+                seen |= facets
+        files = frozenset(f for f in axes if f.kind == "file" or f.depth < 0) - by_columns
+        proposals = [by_rows, *down[:2], seen, by_rows | seen, by_rows | files]
+        proposals += [by_rows | facets for facets in down[:2]] + [d | files for d in down[:1]]
+        proposals.append(frozenset(axes) - by_columns.union(*across[:1]))
+        if len(self.printed.table.rows) > 1:
+            proposals = [facets for facets in proposals if facets]
+        return list(dict.fromkeys(self.store.pivot(facets) for facets in proposals))
+
+    def _facets(self, mask: int) -> frozenset[Facet]:
+        return frozenset(f for index, f in enumerate(self.store.axes) if mask >> index & 1)
+
+    def _spread(self, facet: Facet, axis: int) -> float:
+        namings = self.namings[axis][facet]
+        return sum(bool(naming.whole) for naming in namings) / len(namings)
+
+    def _named_axes(self, axis: int) -> frozenset[Facet]:
+        return frozenset(facet for facet in self.store.axes if self._spread(facet, axis) >= 0.3)

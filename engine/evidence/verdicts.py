@@ -1,0 +1,32 @@
+"""What the audit says of one number."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.results.sheet import Cell
+
+Verdict = Literal["supported", "derived", "contradicted", "ambiguous", "unsourced", "ignored"]
+VERDICTS: tuple[Verdict, ...] = (
+    "supported",
+    "derived",
+    "contradicted",
+    "ambiguous",
+    "unsourced",
+    "ignored",
+)
+CONFIRMED: tuple[Verdict, ...] = ("supported", "derived")
+PROBLEMS: tuple[Verdict, ...] = ("contradicted", "unsourced", "ambiguous")
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """The verdict rests on the first of `cells`.
+
+    `expected` is that cell as it would be printed. `is_slip` marks a fault in the last digit.
+    """
+
+    verdict: Verdict
+    reason: str
+    cells: tuple[Cell, ...] = ()
+    expected: str | None = None
+    is_slip: bool = False

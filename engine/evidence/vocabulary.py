@@ -1,0 +1,74 @@
+"""Words that mean the same in a printed heading and in a stored name.
+
+They only propose a mapping. An entry that ends in * is a stem, which matches its inflections.
+"""
+
+_SYNONYMS = """
+mean: mean, avg, average, середн*
+median: median, med, медіан*
+sd: sd, std, stdev, stddev, standard deviation, std dev, скв, стандартн* відхилен*
+se: se, sem, stderr, standard error, std error, std err, mcse, стандартн* похибк*
+variance: variance, var, дисперс*
+bias: bias, зміщен*, зсув*
+mse: mse, mean squared error, mean square error, скп
+efficiency: efficiency, eff, ефективн*
+relative: relative, rel, відносн*
+skewness: skewness, skew, gamma 3, асиметр*
+kurtosis: kurtosis, kurt, gamma 4, ексцес*
+coverage: coverage, cp, покритт*
+power: power, потужн*
+accuracy: accuracy, acc, точн*
+error: error, err, похибк*, помилк*
+estimate: estimate, est, coef, coefficient, оцінк*, коефіцієнт*
+size: n, sample size, nobs, n obs, обсяг*
+delta: delta, diff, difference, change, різниц*
+percent: percent, pct, perc, відсот*
+minimum: min, minimum, мінім*
+maximum: max, maximum, максим*
+lower: lower, low, lo, lwr, lb, lcl, нижн*
+upper: upper, high, hi, upr, ub, ucl, верхн*
+interval: ci, conf, confidence interval, ді
+time: time, elapsed, runtime, час
+p: p value, pval, pvalue, p
+perplexity: perplexity, ppl
+normal: normal, gaussian, нормальн*, гаус*
+lognormal: lognormal, log normal, lnorm, логнормальн*
+uniform: uniform, рівномірн*
+exponential: exponential, експоненц*, показников*
+chi: chi, хі
+square: squared, square, sq, квадрат*
+student: student, стьюдент*
+ols: ols, least squares, мнк
+ml: mle, maximum likelihood, ммп
+"""
+
+
+def _phrases() -> dict[tuple[str, ...], str]:
+    entries = (line.split(": ") for line in _SYNONYMS.strip().split("\n"))
+    return {tuple(phrase.split()): name for name, words in entries for phrase in words.split(", ")}
+
+
+PHRASES = _phrases()
+STEMS = sorted({word for phrase in PHRASES for word in phrase if word.endswith("*")}, key=len)
+
+# Words that neither name a cell nor need explaining.
+FILLER = {
+    *("the", "of", "and", "or", "in", "on", "for", "with", "vs", "to", "at", "by", "from", "per"),
+    *("value", "values", "result", "results", "method", "model", "ours", "our", "proposed"),
+    *("та", "і", "й", "з", "для", "при", "на", "за", "метод", "модель", "значення"),
+}
+# A stored name may carry these without the printed heading saying so, and the other way round.
+UNITS = {"percent", "pct", "s", "sec", "seconds", "ms", "mean", "avg", "score", "rate", "sim"}
+SUMMARIES = {"mean", "median", "minimum", "maximum", "sd"}
+# What the parts of a cell such as `0.31 ± 0.02` may be called.
+ROLE_MEANINGS = {
+    "value": (),
+    "spread": ("sd", "se"),
+    "extra": ("sd", "se"),
+    "lower": ("lower",),
+    "upper": ("upper",),
+}
+TRANSLITERATION = str.maketrans(
+    dict(zip("абвгґдезиіїйклмнопрстуфцэы", "abvggdeziiiiklmnoprstufcei", strict=True))
+    | {"є": "e", "ж": "zh", "х": "h", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "u", "я": "a", "ь": ""}
+)

@@ -1,0 +1,148 @@
+"""Labels as words and numbers, and the forms in which another label may spell them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.evidence.vocabulary import FILLER, PHRASES, STEMS, TRANSLITERATION, UNITS
+
+MAX_WORDS = 60
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+_GREEK = re.compile(r"[α-ω]")
+_PIECE = re.compile(
+    r"(?P<grouped>(?<![\d,.])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,]))"
+    r"|(?P<run>(?<![^\W_])(?<!\.)\d+(?:(?:, ?|_)\d+)+(?![^\W_]|\.\d))"
+    r"|(?P<number>(?:(?<![^\s=(_])-)?\d+(?:\.\d+)?(?:e[-+]?\d{1,3})?)(?P<scale> ?%|k\b)?"
+    r"|(?P<symbol>[α-ω](?:_?\d)?)|(?P<word>(?:(?![α-ω])[^\W\d_])+|%)"
+)
+_MEANING = "#"
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`spellings` are what a number may be stored as. `named` is the word before a number."""
+
+    text: str
+    spellings: tuple[str, ...] = ()
+    named: str = ""
+    assigned: bool = False
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.spellings)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A set of words is a bit mask. `forms` maps each spelling to the words that it covers.
+
+    `strict` are the words that say something. `content` is the same, or all words if none does.
+    """
+
+    words: tuple[Word, ...]
+    forms: dict[str, int]
+    strict: int
+    content: int
+    numbers: int
+
+    def meanings(self) -> dict[str, int]:
+        return {form[1:]: mask for form, mask in self.forms.items() if form.startswith(_MEANING)}
+
+
+def meaning_form(name: str) -> str:
+    return _MEANING + name
+
+
+@lru_cache(maxsize=200_000)
+def phrase(text: str, *, printed: bool) -> Phrase:
+    words = _words(text)
+    forms: dict[str, int] = {}
+
+    def add(form: str, start: int, count: int = 1) -> None:
+        forms[form] = forms.get(form, 0) | ((1 << count) - 1) << start
+
+    # Initials on one side meet a real word on the other, and never other initials.
+    as_word, as_initials = ("<", ">") if printed else (">", "<")
+    stems = [_stem(word.text) for word in words]
+    for start, word in enumerate(words):
+        if word.is_number:
+            continue
+        if word.text not in FILLER or len(words) == 1:
+            add(_sound(word.text), start)
+            add(as_word + word.text, start)
+        for count in (1, 2, 3, 4):
+            group = words[start : start + count]
+            if len(group) < count:
+                break
+            spelt = tuple(" ".join(stems[start : start + count]).split())
+            if meaning := PHRASES.get(spelt):
+                add(meaning_form(meaning), start, count)
+            if count > 1 and (count < 4 or not group[-1].is_number):
+                add(_sound("".join(part.text for part in group)), start, count)
+            if count > 1 and all(part.text.isalpha() and len(part.text) > 2 for part in group):
+                add(as_initials + "".join(part.text[0] for part in group), start, count)
+    numbers = sum(1 << index for index, word in enumerate(words) if word.is_number)
+    content = sum(1 << i for i, word in enumerate(words) if word.text not in FILLER | UNITS)
+    return Phrase(tuple(words), forms, content, content or (1 << len(words)) - 1, numbers)
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """`iter` for `iterative`, or two inflections of one long word."""
+    if not (short.isalpha() and long.isalpha()) or len(short) < 3:
+        return False
+    if long.startswith(short):
+        return len(short) >= 4 or len(long) >= 6 or long == short + "s"
+    return len(short) >= 7 and short[:-2] == long[: len(short) - 2]
+
+
+def _words(text: str) -> list[Word]:
+    folded = unicodedata.normalize("NFKC", _CAMEL.sub(" ", text[:600])).casefold()
+    folded = re.sub("[\u0300-\u036f'’ʼ]", "", folded).replace("−", "-").replace("∆", "δ")
+    # R turns the heading `95% CI` into `X95..CI`, and a level names no cell anyway.
+    folded = re.sub(r"\bx?9[059](?: ?%|\.\.) ?(?=ci|ді|conf)|(?<=ci)_?9[059]\b_?", " ", folded)
+    words: list[Word] = []
+    for piece in _PIECE.finditer(folded):
+        if piece["word"] or piece["symbol"]:
+            words.append(Word("percent" if piece[0] == "%" else _GREEK.sub(_greek, piece[0])))
+            continue
+        spellings = _spellings(piece)
+        before = words[-1].text if words and not words[-1].is_number else ""
+        assigned = folded[: piece.start()].rstrip().endswith("=")
+        words.append(Word(spellings[0], spellings, before, assigned))
+    return [
+        Word(word.text.replace("_", ""), word.spellings, word.named.replace("_", ""), word.assigned)
+        for word in words[:MAX_WORDS]
+    ]
+
+
+def _greek(letter: re.Match[str]) -> str:
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+
+
+def _spellings(piece: re.Match[str]) -> tuple[str, ...]:
+    if piece["grouped"]:
+        return re.sub(r"\D", "", piece[0]), re.sub(r"\D", ",", piece[0])
+    if piece["run"]:
+        parts = re.findall(r"\d+", piece[0])
+        other = f"{float('.'.join(parts)):.12g}" if len(parts) == 2 else "".join(parts)
+        return ",".join(parts), other
+    value = float(piece["number"])
+    factor = {"%": 0.01, "k": 1000}.get((piece["scale"] or "").strip())
+    padded = [piece["number"]] if re.fullmatch(r"0\d+", piece["number"]) else []
+    return f"{value:.12g}", *([f"{value * factor:.12g}"] if factor else padded)
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    if word.isascii():
+        return re.sub(r"(?<=[a-z])(?=\d$)", " ", word)
+    return next((stem for stem in reversed(STEMS) if word.startswith(stem[:-1])), word)
+
+
+def _sound(word: str) -> str:
+    """Close enough for `Гама` and `gamma`, or `Médiane` and `mediane`, to meet."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFKD", word.translate(TRANSLITERATION))
+        word = "".join(letter for letter in word if not unicodedata.combining(letter))
+    return re.sub(r"([a-z])\1", r"\1", word) if len(word) > 4 else word

@@ -1,0 +1,1 @@
+"""Manuscripts, read into one located document model and then into claims."""

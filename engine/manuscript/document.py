@@ -1,0 +1,120 @@
+"""A manuscript as its reader sees it, with every character traced to its place in a source."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from engine.findings import Finding, Severity
+from engine.textfile import LineIndex
+
+Where = Literal["prose", "abstract", "caption", "heading", "table"]
+
+# A character's style is a sum of these.
+MATH = 1
+SCRIPT = 2  # raised or lowered; the text has ^ or _ before it
+FORMULA = 4  # under a root, or in a fraction
+CODE = 8
+NUMERIC = 16  # typed as part of a number, like the comma of 1{,}68
+
+GENERATED = -1
+THIN_SPACE = "\u202f"
+
+
+@dataclass
+class Source:
+    """An origin is `base` plus an offset in `text`, so that one integer names file and place."""
+
+    name: str
+    text: str
+    base: int
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+
+class Sources:
+    def __init__(self) -> None:
+        self.files: list[Source] = []
+
+    def add(self, name: str, text: str) -> Source:
+        base = self.files[-1].base + len(self.files[-1].text) + 1 if self.files else 0
+        self.files.append(Source(name, text, base))
+        return self.files[-1]
+
+    def holding(self, origin: int) -> Source:
+        return self.files[bisect_right(self.files, origin, key=lambda source: source.base) - 1]
+
+    def locate(self, origin: int) -> tuple[str, int, int]:
+        source = self.holding(origin)
+        return source.name, *source.lines.locate(origin - source.base)
+
+
+@dataclass(slots=True)
+class Text:
+    """`chars`, `origins` and `styles` have one item for each printed character."""
+
+    pieces: list[str] = field(default_factory=list)
+    origins: list[int] = field(default_factory=list)
+    styles: list[int] = field(default_factory=list)
+
+    @property
+    def chars(self) -> str:
+        if len(self.pieces) != 1:
+            self.pieces = ["".join(self.pieces)]
+        return self.pieces[0]
+
+    def add(self, chars: str, origin: int = GENERATED, style: int = 0) -> None:
+        self.pieces.append(chars)
+        count = len(chars)
+        self.origins += [GENERATED] * count if origin == GENERATED else range(origin, origin + count)
+        self.styles += [style] * count
+
+    def __str__(self) -> str:
+        return " ".join(self.chars.split())
+
+
+@dataclass(slots=True)
+class Passage:
+    text: Text
+    where: Where
+    section: str
+
+
+@dataclass(slots=True)
+class TableCell:
+    """A negative `rows` spans upwards."""
+
+    text: Text = field(default_factory=Text)
+    columns: int = 1
+    rows: int = 1
+
+
+@dataclass(slots=True)
+class TableRow:
+    """`ruled` is whether a line across the whole table stands above it."""
+
+    cells: list[TableCell]
+    ruled: bool = False
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[TableRow]
+    section: str
+    caption: str = ""
+
+
+@dataclass
+class Document:
+    """An error among `findings` means that part of the manuscript may be unread or misread."""
+
+    sources: Sources = field(default_factory=Sources)
+    blocks: list[Passage | Table] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def report(
+        self, origin: int, rule: str, message: str, fix: str | None, severity: Severity = "error"
+    ) -> None:
+        self.findings.append(Finding(rule, severity, message, *self.sources.locate(origin), fix))

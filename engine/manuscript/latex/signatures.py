@@ -1,0 +1,133 @@
+"""What the reader knows about standard commands and environments.
+
+In a signature `*` is a star, `[` an option and `(` one in parentheses, none of them printed;
+`{` is an argument that is not printed, and `T` one that is.
+"""
+
+from functools import cache
+
+from engine.manuscript.document import CODE, FORMULA, NUMERIC, THIN_SPACE
+
+
+def _all(signature: str, names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), signature)
+
+
+COMMANDS: dict[str, str] = {
+    **_all(
+        "*[[{",
+        """cite citep citet citealp citealt citeauthor citeyear citeyearpar Citep Citet nocite
+        parencite textcite autocite footcite Textcite Parencite citenum onlinecite""",
+    ),
+    **_all(
+        "*[{",
+        """label ref eqref pageref autoref Autoref cref Cref nameref subref vref tag vspace hspace
+        includegraphics includepdf usepackage RequirePackage documentclass bibliography
+        bibliographystyle addbibresource graphicspath geometry newgeometry hypersetup sisetup
+        captionsetup setlist lstset tikzset pgfplotsset tcbset usetikzlibrary pagestyle
+        thispagestyle pagenumbering color rowcolor cellcolor columncolor arrayrulecolor title
+        author affil affiliation address institute email ead date thanks keywords orcid orcidlink
+        subjclass pacs doi url path index phantom hphantom vphantom linespread setstretch noalign
+        stepcounter refstepcounter newcounter newlength lstinputlisting verbatiminput bibitem
+        enlargethispage selectlanguage todo tnote tablefootmark cline hhline Xhline newlabel
+        SetAlgoNlRelativeSize needspace Needspace""",
+    ),
+    **_all(
+        "[{{",
+        """setlength addtolength setcounter addtocounter rule fontsize numberwithin counterwithin
+        markboth crefrange Crefrange colorlet settowidth fancyhead fancyfoot""",
+    ),
+    **_all("*[{{{", "definecolor addcontentsline rowcolors specialrule"),
+    **_all("[", "footnotemark pagebreak nopagebreak linebreak printbibliography addlinespace"),
+    **_all("[", "toprule midrule bottomrule linenumbers allowdisplaybreaks"),
+    **_all("[({", "cmidrule"),
+    **_all("*{[{[", "newtheorem"),
+    **_all("{[{", "newcolumntype"),
+    **_all("*[{T", "textcolor colorbox rotatebox foreignlanguage adjustbox hypertarget hyperlink"),
+    **_all("[T", "makecell thead shortstack hyperref mbox fbox tablenum gape"),
+    **_all("[[T", "makebox framebox"),
+    **_all("*{{T", "resizebox fcolorbox"),
+    **_all("{[[T", "scalebox raisebox"),
+    **_all("[[[{T", "parbox"),
+    **_all("{T", "href"),
+    **_all("T{", "texorpdfstring"),
+    **_all("[TT", "diagbox backslashbox slashbox"),
+    **_all("T", "textbf textit emph textrm textsf textsc text textnormal underline mathbf mathrm"),
+    **_all("T", "mathit mathsf mathcal mathbb boldsymbol bm ensuremath uline si unit"),
+    **_all("T", "hat widehat bar overline tilde widetilde vec dot"),
+    **_all("*T", "operatorname"),
+    **_all("", "left right big Big bigl bigr Bigl Bigr bigg Bigg xspace centering hline maketitle"),
+}
+# Printed arguments that take a style, and what stands between them.
+STYLED: dict[str, tuple[str, int, str]] = {
+    **dict.fromkeys(("frac", "dfrac", "tfrac", "nicefrac", "sfrac", "binom"), ("TT", FORMULA, "/")),
+    **dict.fromkeys(("num", "numprint"), ("[T", NUMERIC, "")),
+    **dict.fromkeys(("SI", "qty"), ("[TT", NUMERIC, " ")),
+    **dict.fromkeys(("numrange", "SIrange", "qtyrange"), ("[TT", NUMERIC, "–")),
+    "sqrt": ("[T", FORMULA, ""),
+    "texttt": ("T", CODE, ""),
+}
+HEADINGS = {"part", "chapter", "section", "subsection", "subsubsection", "paragraph", "bmhead"}
+CAPTIONS = {"caption": "*[{", "subcaption": "*[{", "tbl": "{", "captionof": "*{[{"}
+NOTES = {"footnote", "footnotetext", "tablefootnote", "marginpar"}
+SPANS = {"multicolumn": "{{{", "multirow": "[{[{[{"}
+SCRIPTS = {"textsuperscript": "^", "textsubscript": "_"}
+FULL_RULES = {"hline", "toprule", "midrule", "bottomrule", "specialrule", "Xhline", "botrule"}
+# A bare length may follow these.
+DIMENSIONS = {
+    *("vskip", "hskip", "kern", "mkern", "mskip", "tabcolsep", "arraycolsep", "parskip"),
+    *("parindent", "itemsep", "baselineskip", "looseness", "penalty", "emergencystretch"),
+}
+ACCENTS = dict(zip("`'^~=u.\"Hvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030b\u030c\u0327", strict=True))  # fmt: skip
+
+TABLES: dict[str, str] = {
+    **_all("[{", "tabular longtable longtable* supertabular xtabular tblr longtblr NiceTabular"),
+    **_all("{[{", "tabular* tabularx tabulary xltabular"),
+}
+ENVIRONMENTS: dict[str, str] = {
+    **_all("[[[{", "minipage subfigure subtable"),
+    **_all("[{[{", "wrapfigure wraptable"),
+    **_all("[{", "array alignat alignat* multicols spacing adjustbox otherlanguage"),
+    **_all("{{", "adjustwidth list"),
+}
+MATH_ENVIRONMENTS = {
+    *("equation", "align", "alignat", "gather", "multline", "eqnarray", "displaymath", "math"),
+    "flalign",
+}
+# Drawings, pseudocode and references hold many numbers, and none is a printed result.
+NOT_TEXT = {
+    *("thebibliography", "tikzpicture", "tikzcd", "picture", "pspicture", "forest"),
+    *("algorithm", "algorithmic", "algorithm2e", "keyword", "keywords", "IEEEbiography"),
+}
+_SYMBOLS = {
+    **dict.fromkeys((",", ":", ";", "thinspace"), THIN_SPACE),
+    **dict.fromkeys((" ", "\n", "quad", "qquad", "newline", "hfill", "enspace"), " "),
+    **dict.fromkeys(("!", "-", "/", "@"), ""),
+    # As a unit, so that 0.5\textwidth reads as a length wherever it turns up.
+    **dict.fromkeys(("textwidth", "linewidth", "columnwidth", "textheight", "hsize"), "pt"),
+    **{"%": "%", "percent": "%", "|": "|", "le": "≤", "ge": "≥", "sim": "∼", "textminus": "−"},
+    **{"textpm": "±", "textless": "<", "textgreater": ">", "times": "×", "cdot": "·"},
+    **{name: f"{name} " for name in ("log", "ln", "exp", "min", "max", "sup", "inf", "sin", "cos")},
+}
+
+
+def is_built_in(name: str) -> bool:
+    tables = (COMMANDS, STYLED, HEADINGS, CAPTIONS, NOTES, SPANS, TABLES, ENVIRONMENTS, NOT_TEXT)
+    return name in ("abstract", "table", "figure", "input", "\\") or any(name in t for t in tables)
+
+
+@cache
+def symbol(name: str) -> str | None:
+    """What a command without arguments prints, where we or pylatexenc know."""
+    if name in _SYMBOLS:
+        return _SYMBOLS[name]
+    printed = getattr(_text_context().get_macro_spec(name), "simplify_repl", None)  # type: ignore[attr-defined]
+    is_constant = isinstance(printed, str) and "%" not in printed and name != "today"
+    return printed if is_constant else None
+
+
+@cache
+def _text_context() -> object:
+    from pylatexenc.latex2text import get_default_latex_context_db
+
+    return get_default_latex_context_db()

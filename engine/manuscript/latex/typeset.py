@@ -1,0 +1,270 @@
+"""Expanded tokens to passages and tables: what a reader of the PDF would see."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from engine.manuscript.document import (
+    GENERATED,
+    MATH,
+    NUMERIC,
+    SCRIPT,
+    Document,
+    Passage,
+    Table,
+    TableCell,
+    TableRow,
+    Text,
+    Where,
+)
+from engine.manuscript.latex import signatures as known
+from engine.manuscript.latex.captions import CaptionScopes
+from engine.manuscript.latex.stream import Stream
+from engine.manuscript.latex.tabular import skip_line_break_options, split_rows
+from engine.manuscript.latex.tokens import Kind, Token, plain, report_unclosed
+
+MAX_NESTING = 60
+MAX_SPAN = 200
+_DASHES = re.compile(r"(---?)")
+_LENGTH = re.compile(r"(?:\s*(?:=|plus|minus)?\s*[-+]?[\d.]+\s*(?:pt|em|ex|[cm]m|in|mu|fill?)?)+")
+_SPACES = str.maketrans("~\n\t", "\u00a0  ")
+
+
+class Typesetter:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = Text()
+        self.section = ""
+        self.cell: TableCell | None = None
+        self.captions = CaptionScopes()
+        self.inline = False
+        self.depth = 0
+
+    def run(self, tokens: list[Token]) -> None:
+        start = next((i for i, t in enumerate(tokens) if t[:2] == (Kind.BEGIN, "document")), -1)
+        preamble = Stream(tokens[: max(start, 0)])
+        for token in preamble:
+            # Some journals' classes take the abstract before the document begins.
+            if token.is_macro("abstract", "Abstract"):
+                self._aside(preamble.required(), "abstract")
+            elif token[:2] == (Kind.BEGIN, "abstract"):
+                self._aside(preamble.environment("abstract")[0], "abstract")
+        self._set(tokens[start + 1 :], 0)
+        self._end_paragraph()
+        self.captions.finish()
+
+    def _set(self, tokens: list[Token], style: int) -> None:
+        if self.depth >= MAX_NESTING:
+            if tokens:
+                message = f"commands are nested more than {MAX_NESTING} deep; not read"
+                self.document.report(tokens[0].origin, "too-large", message, None)
+            return
+        self.depth += 1
+        stream = Stream(tokens)
+        for token in stream:
+            if token.kind is Kind.TEXT:
+                self._characters(token, style)
+            elif token.kind is Kind.MACRO:
+                self._command(token, stream, style)
+            elif token.kind is Kind.OPEN:
+                self._braced_mark(stream, style)
+            elif token.kind is Kind.MATH:
+                self._math(token, stream, style)
+            elif token.kind is Kind.SCRIPT and style & MATH:
+                self._script(token.text, stream, style)
+            elif token.kind is Kind.BEGIN:
+                self._begin(token, stream, style)
+            elif token.kind in (Kind.END, Kind.PARAGRAPH):
+                self._end_paragraph()
+                self.captions.end(token.text)
+            elif token.kind is not Kind.CLOSE:
+                self.text.add(token.text if token.kind is Kind.SCRIPT else " ", style=style)
+        self.depth -= 1
+
+    def _characters(self, token: Token, style: int) -> None:
+        origin = token.origin
+        for piece in _DASHES.split(token.text.translate(_SPACES)):
+            self.text.add({"--": "–", "---": "—"}.get(piece, piece), origin, style)
+            origin += len(piece)
+
+    def _braced_mark(self, stream: Stream, style: int) -> None:
+        """`1{,}68` is how TeX is told that a comma belongs to a number."""
+        if (mark := stream.peek()) and mark[:2] == (Kind.TEXT, ","):
+            stream.take_if(Kind.TEXT)
+            closed = (after := stream.peek()) and after.kind is Kind.CLOSE
+            self.text.add(",", mark.origin, style | NUMERIC if closed else style)
+
+    def _math(self, opening: Token, stream: Stream, style: int) -> None:
+        if opening.text in ("\\)", "\\]"):
+            return
+        body, stop = stream.until(lambda token: token.kind in (Kind.MATH, Kind.PARAGRAPH))
+        if stop is None or stop.kind is Kind.PARAGRAPH:
+            message = f"this {opening.text} opens mathematics that is never closed"
+            self.document.report(opening.origin, "unbalanced", message, "Close it.")
+            stream.push([*body, *([stop] if stop else [])])
+            return
+        if stop.text == "$$" and opening.text == "$":
+            stream.push([Token(Kind.MATH, "$", stop.origin + 1)])
+        self._formula(body, style, display=opening.text in ("$$", "\\["))
+
+    def _formula(self, body: list[Token], style: int, *, display: bool) -> None:
+        inline, self.inline = self.inline, True
+        self.text.add(" " * display)
+        self._set(body, style | MATH)
+        self.text.add(" " * display)
+        self.inline = inline
+
+    def _script(self, mark: str, stream: Stream, style: int) -> None:
+        self.text.add(mark, style=style | SCRIPT)
+        argument = stream.required()
+        if len(argument) == 1 and argument[0].is_macro(*known.COMMANDS):
+            argument += [Token(Kind.OPEN, "{", GENERATED), *stream.required()]
+        self._set(argument, style | SCRIPT)
+
+    def _command(self, token: Token, stream: Stream, style: int) -> None:
+        name = token.text
+        if name in known.STYLED:
+            signature, added, between = known.STYLED[name]
+            self._printed(stream, signature, style | added, between)
+        elif name in known.COMMANDS:
+            self._printed(stream, known.COMMANDS[name], style, " ")
+        elif name in known.SCRIPTS:
+            self._script(known.SCRIPTS[name], stream, style)
+        elif name in known.SPANS:
+            self._span(name, stream, style)
+        elif name in known.ACCENTS:
+            self._set(stream.required(), style)
+            self.text.add(known.ACCENTS[name], style=style)
+        elif name in known.DIMENSIONS:
+            _skip_length(stream)
+        elif name == "\\":
+            skip_line_break_options(stream)
+            self.text.add(" ", style=style)
+        elif not self._structure(name, stream):
+            printed = known.symbol(name)
+            if printed is None:
+                _skip_settings(stream)
+            # An unknown command may print something, so it must not join two numbers.
+            self.text.add(" " if printed is None else printed, style=style)
+
+    def _printed(self, stream: Stream, signature: str, style: int, between: str) -> None:
+        arguments = zip(signature, stream.arguments(signature), strict=True)
+        printed = [argument or [] for mark, argument in arguments if mark == "T"]
+        for number, argument in enumerate(printed):
+            self.text.add(between * (number > 0), style=style)
+            self._set(argument, style)
+        if signature == known.COMMANDS["cite"]:
+            self.text.add(" ")
+
+    def _structure(self, name: str, stream: Stream) -> bool:
+        if name in known.HEADINGS:
+            self._end_paragraph()
+            self.captions.prose()
+            self.section = str(self._aside(stream.arguments("*[{")[-1] or [], "heading"))
+        elif name in known.CAPTIONS:
+            *before, words = stream.arguments(known.CAPTIONS[name])
+            caption = self._aside(words or [], "caption")
+            if name != "captionof" or plain(before[1]) == "table":
+                self.captions.add(str(caption))
+        elif name in known.NOTES:
+            self._aside(stream.arguments("[{")[-1] or [], "prose")
+        elif name in ("abstract", "Abstract"):
+            self._aside(stream.required(), "abstract")
+        elif name in ("item", "par"):
+            self._end_paragraph()
+        else:
+            return False
+        return True
+
+    def _span(self, name: str, stream: Stream, style: int) -> None:
+        arguments = stream.arguments(known.SPANS[name])
+        count = re.match(r"-?\d{1,6}", plain(arguments[0 if name == "multicolumn" else 1]))
+        size = max(-MAX_SPAN, min(int(count[0]), MAX_SPAN)) if count else 1
+        if self.cell and name == "multicolumn":
+            self.cell.columns = max(size, 1)
+        elif self.cell:
+            self.cell.rows = size or 1
+        self._set(arguments[-1] or [], style)
+
+    def _begin(self, token: Token, stream: Stream, style: int) -> None:
+        name, plain_name = token.text, token.text.rstrip("*")
+        is_math = plain_name in known.MATH_ENVIRONMENTS
+        if not is_math:
+            self._end_paragraph()
+        signature = known.TABLES.get(name) or known.ENVIRONMENTS.get(name)
+        stream.arguments(signature or ("" if is_math or style & MATH else "["))
+        if not (is_math or name in known.TABLES or plain_name in {*known.NOT_TEXT, "abstract"}):
+            self.captions.begin(name)
+            return
+        body, closed = stream.environment(name)
+        if not closed:
+            report_unclosed(token, self.document)
+        if name in known.TABLES:
+            self._table(name, body, style)
+        elif not closed:
+            stream.push(body)
+        elif is_math:
+            self._formula(body, style, display=True)
+        elif plain_name == "abstract":
+            self._aside(body, "abstract")
+
+    def _table(self, name: str, body: list[Token], style: int) -> None:
+        if not any(token.kind is Kind.ALIGN for token in body):
+            # One column only breaks lines, as in a heading cell.
+            self._set(body, style)
+            return
+        table = Table([], self.section)
+        self.captions.begin("table" if "long" in name else name)
+        self.captions.add(table)
+        for row in split_rows(body):
+            cells = [self._cell(tokens) for tokens in row.cells]
+            if any(cell.text.chars.strip() for cell in cells):
+                table.rows.append(TableRow(cells, row.ruled))
+        self.captions.end("table" if "long" in name else name)
+        self.document.blocks.append(table)
+
+    def _cell(self, tokens: list[Token]) -> TableCell:
+        cell = TableCell()
+        with self._writing_to(cell.text, cell):
+            self._set(tokens, 0)
+        return cell
+
+    def _aside(self, tokens: list[Token], where: Where) -> Text:
+        """Text that stands apart from the paragraph in which it was typed."""
+        text = Text()
+        with self._writing_to(text, None):
+            self._set(tokens, 0)
+        self.document.blocks.append(Passage(text, where, self.section))
+        return text
+
+    @contextmanager
+    def _writing_to(self, text: Text, cell: TableCell | None) -> Iterator[None]:
+        before = self.text, self.cell, self.inline
+        self.text, self.cell, self.inline = text, cell, True
+        yield
+        self.text, self.cell, self.inline = before
+
+    def _end_paragraph(self) -> None:
+        if self.inline:
+            self.text.add(" ")
+            return
+        if self.text.chars.strip():
+            self.document.blocks.append(Passage(self.text, "prose", self.section))
+            self.captions.prose()
+        self.text = Text()
+
+
+def _skip_length(stream: Stream) -> None:
+    token = stream.peek()
+    if token and token.kind is Kind.TEXT and (length := _LENGTH.match(token.text)):
+        stream.keep_last(len(stream) - 1)
+        if rest := token.text[length.end() :]:
+            stream.push([Token(Kind.TEXT, rest, token.origin + length.end())])
+
+
+def _skip_settings(stream: Stream) -> None:
+    """Drop `[key=value]` after a command that we do not know. Other brackets may be printed."""
+    opening = stream.peek()
+    option = stream.optional() if opening and opening[:2] == (Kind.TEXT, "[") else None
+    if opening and option is not None and not re.search(r"[a-z]{3} ?=", plain(option)):
+        stream.push([opening, *option, Token(Kind.TEXT, "]", GENERATED)])

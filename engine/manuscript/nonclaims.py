@@ -1,0 +1,123 @@
+"""Numbers that claim no result: names, years, labels, lengths and the constants of formulas.
+
+An ignored number is never checked, so where the signs are weak it stays a claim.
+"""
+
+import math
+import re
+
+from engine.manuscript.document import CODE, FORMULA, MATH, SCRIPT, Text
+from engine.manuscript.numbers import Number
+
+_REACH = 48
+_MONTH = (
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+    r"|(?:січ|берез|квіт|трав|черв|лип|серп|верес|жовт|груд)ня|лютого|листопада"
+)
+_LIST = r"(?:[\d.]+\s*(?:[,–-]|and|or|to|і|та)?\s*(?:and\s+)?){0,6}$"
+_LABEL = re.compile(
+    r"(?:\b(?:tables?|tab|figures?|figs?|sections?|sec|chapters?|appendix|equations?|eqs?|theorems?"
+    r"|lemmas?|propositions?|corollary|definitions?|remarks?|assumptions?|algorithms?|examples?"
+    r"|versions?|pages?|pp|vol|no|grant|таблиц\w*|табл|рисун\w*|рис|розділ\w*|теорем\w*|лем[аиіу]"
+    rf"|формул\w*|рівнянн\w*|означенн\w*|додат\w*|верс\w*)\.?|[§№#])\s*\(?{_LIST}",
+    re.IGNORECASE,
+)
+# After these a whole number names one of a series, but a decimal may be a result.
+_ORDINAL = re.compile(
+    r"\b(?:case|step|phase|stage|part|panel|condition|experiment|study|scenario|model|hypothesis"
+    r"|layers?|heads?|level|seed|fold|round|rule|type|class|group|row|column|line|item|lag|order"
+    rf"|крок\w*|випад\w*|етап\w*|умов\w*|модел\w*|сценарі\w*|експеримент\w*|поряд\w*)\s+{_LIST}",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"(?:https?://|www\.|doi[:.]|arxiv:|isbn|issn)\s?\S*$", re.IGNORECASE)
+_IN_NAME = re.compile(r"(?:[^\W\d]|[^\W\d]-|[^\W\d][\w.]*\d-|\w\((?:\d+,\s?)*)$")
+_LETTERS_AFTER = re.compile(r"[^\W\d_]+")
+_UNITS = set("x k K M B G s ms ns h min d KB MB GB TB kB Hz kHz MHz dB m km g kg mg mm cm nm".split())
+_LEVEL = re.compile(
+    r"[\s-]*(?:\w+\s+){0,2}?(?:CIs?\b|confidence|credible|interval|довірч|ДІ\b)", re.IGNORECASE
+)
+_OPERATOR_BEFORE = re.compile(r"(?:[-−+/·×*∈|←→:]\s*[([{]?|[\w)}]\s*[([]|[{,]|[∈×]\s*[([])\s*$")
+_OPERATOR_AFTER = re.compile(r"\s*(?:[-−+/·*^|(,}]|[^\W\d_])")
+_COUNTED = re.compile(r"\s+(?:[\w-]+\s+){0,2}?(?:[a-z]{2,}s|\w+(?:нь|ій|ів|ок))\b")
+_YEAR_WORD = re.compile(r"(?:\b(?:in|since|from|until|by|of|у|в|з|до)|[(,–-])\s*$", re.IGNORECASE)
+
+
+def why_not_a_claim(text: Text, number: Number, *, is_value_cell: bool = False) -> str | None:
+    """In a table's value cell far fewer things can be meant, so fewer rules apply."""
+    chars, style = text.chars, text.styles[number.start]
+    before = chars[max(number.left - _REACH, 0) : number.left]
+    after = chars[number.right : number.right + _REACH]
+    letters = _LETTERS_AFTER.match(after)
+    if math.isnan(number.value):
+        return "a version, a date or an identifier"
+    if style & SCRIPT and not (is_value_cell and not number.is_whole):
+        return "an index or an exponent"
+    if letters and letters[0] in ("pt", "em", "ex", "bp"):
+        return "a length"
+    if style & MATH and (reason := _in_formula(text, number, before, after, is_value_cell)):
+        return reason
+    follows_script = number.left > 0 and text.styles[number.left - 1] & SCRIPT
+    in_name = _IN_NAME.search(before) and (number.is_whole or not before.endswith("("))
+    if in_name and not follows_script and not (is_value_cell and before.endswith("(")):
+        return "part of a name"
+    if letters and number.is_whole and letters[0] not in _UNITS and letters[0].isascii():
+        return "part of a name"
+    if number.percent and number.is_whole and _LEVEL.match(after):
+        return "a confidence level"
+    return None if is_value_cell else _in_prose(number, style, before, after, chars)
+
+
+def _in_formula(
+    text: Text, number: Number, before: str, after: str, is_value_cell: bool
+) -> str | None:
+    # Only the formula's own characters count: the word after `$n = 5$` multiplies nothing.
+    start, end = number.left, number.right
+    while start > number.left - len(before) and text.styles[start - 1] & MATH:
+        start -= 1
+    while end < number.right + len(after) and text.styles[end] & MATH:
+        end += 1
+    before, after = text.chars[start : number.left], text.chars[number.right : end]
+    if number.percent or not (number.is_whole or number.digits < 2):
+        return None
+    if text.styles[number.start] & FORMULA:
+        return "a constant of a formula"
+    if is_value_cell:
+        is_term = re.match(r"\^[\w(]|[^\W\d_]", after) or re.search(r"[^\W\d_]", before)
+        return "a constant of a formula" if is_term and number.is_whole else None
+    if number.is_whole and (_OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(after)):
+        return "a constant of a formula"
+    states_a_value = re.fullmatch(r"\s*[^\W\d][\w^]*\s*[=≈]\s*", before) and abs(number.value) > 1
+    if number.is_whole and abs(number.value) < 10 and before.strip() and not states_a_value:
+        return "a constant of a formula"
+    return None
+
+
+def _in_prose(number: Number, style: int, before: str, after: str, chars: str) -> str | None:
+    typed = chars[number.start : number.end]
+    if style & CODE and re.search(r"[-_=/]$", before):
+        return "part of a name"
+    if _ADDRESS.search(before) or re.fullmatch(r"10\.\d{4,}/", typed + after[:1]):
+        return "an address or an identifier"
+    if number.percent:
+        return None
+    if _LABEL.search(before):
+        return "the number of a table, a section or the like"
+    if not number.is_whole:
+        return None
+    if _ORDINAL.search(before):
+        return "names one of a series"
+    if re.match(rf"\s*(?:{_MONTH})", after) or re.search(rf"\b(?:{_MONTH})\.?\s*$", before):
+        return "a date"
+    if re.search(r"\b\d{4}-(?:\d\d-)?$", before) and len(typed) == 2:
+        return "a date"
+    if re.fullmatch(r"1[6-9]\d\d|20[0-4]\d", typed) and not style & MATH:
+        is_amount = before.rstrip().endswith("=") or (
+            _COUNTED.match(after) and (typed.endswith("00") or not _YEAR_WORD.search(before))
+        )
+        return None if is_amount else "a year"
+    if len(typed) <= 2 and re.search(r"(?:^|[^\d%\s]\s+|^\s+)\($", before) and after[:1] == ")":
+        return "the number of an item"
+    if re.search(r"\[(?:\d+\s*[,–-]\s*)*$", before) and re.match(r"(?:\s*[,–-]\s*\d+)*\]", after):
+        return "a citation or a bound"
+    return None

@@ -1,0 +1,174 @@
+"""Printed numbers in text: digits, separators, sign, power of ten, per cent and bounds."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.manuscript.document import MATH, NUMERIC, SCRIPT, THIN_SPACE, Text
+
+Relation = Literal["=", "≈", "<", ">"]
+MAX_DIGITS = 40
+
+_GAPS = f"{THIN_SPACE}\u00a0\u2009 "
+_RUN = re.compile(
+    rf"(?<![0-9.,])[1-9][0-9]{{0,2}}(?:[{_GAPS}][0-9]{{3}})+(?![0-9]|-\w)(?:[.,][0-9]+)?"
+    r"|(?:(?<![\w.)\]])\.)?[0-9]+(?:[.,][0-9]+)*"
+)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+,[0-9]+")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–", "0123456789-+--")
+_EXPONENT = r"(?:\^\s*(?P<power>[-−–+]?\s*[0-9]{1,3})|(?P<raised>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}))"
+_POWER = re.compile(rf"\s*[×·⋅x*]\s*10\s*{_EXPONENT}|[eE](?P<e>[-−+]?[0-9]{{1,3}})(?![0-9])")
+_BARE_POWER = re.compile(_EXPONENT)
+_PERCENT = re.compile(r"\s*(?:%|per ?cent\b|p\.?p\b|відсот)")
+_SIGN = re.compile(r"(?:(?P<operand>[\w)\]}%])(?P<gap>\s*))?(?P<sign>[-−–+])(?P<space>\s*)[$€£]?$")
+_RELATIONS: tuple[tuple[Relation, re.Pattern[str]], ...] = tuple(
+    (relation, re.compile(rf"(?:[{signs}]|\b(?:{words}))\s*[$€£]?$", re.IGNORECASE))  # type: ignore[misc]
+    for relation, signs, words in (
+        ("<", "<≤⩽≲", "less than|under|below|at most|up to|менше|менш ніж|не більше"),
+        (">", ">≥⩾≳", "more than|over|above|at least|понад|більше|більш ніж|щонайменше"),
+        ("≈", "≈∼~≃", "about|around|roughly|approximately|nearly|близько|приблизно|майже"),
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """`start:end` are its digits in the text; `left:right` take in its sign, power and per cent.
+
+    `step` is the unit of its last printed place. `value` is NaN for a date or a version.
+    """
+
+    start: int
+    end: int
+    left: int
+    right: int
+    value: float
+    step: float
+    relation: Relation = "="
+    percent: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        return self.step == 1
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits were printed."""
+        return len(str(round(abs(self.value) / self.step)).lstrip("0"))
+
+
+def comma_evidence(texts: Iterable[Text]) -> int:
+    """Decimal commas less decimal points, counting only those that can be nothing else."""
+    balance = 0
+    for text in texts:
+        for run in _RUN.finditer(text.chars):
+            digits = run[0]
+            if digits.count(".") == 1 and "," not in digits:
+                balance -= 1
+            elif digits.count(",") == 1 and "." not in digits and not _THOUSANDS.fullmatch(digits):
+                balance += not _is_pair(text, run.start(), run.end())
+    return balance
+
+
+def find_numbers(text: Text, decimal_comma: bool) -> list[Number]:
+    numbers: list[Number] = []
+    for run in _RUN.finditer(text.chars):
+        if numbers and run.start() < numbers[-1].right:
+            continue
+        for start, end, plain in _readings(text, run.start(), run.end(), decimal_comma):
+            numbers.append(_number(text, start, end, plain))
+    return numbers
+
+
+def _is_pair(text: Text, start: int, end: int) -> bool:
+    """Whether one comma separates two numbers, as in [0,1] or GARCH(1,1)."""
+    chars = text.chars
+    if text.styles[chars.index(",", start)] & NUMERIC:
+        return False
+    opening, closing = chars[max(start - 1, 0) : start], chars[end : end + 1]
+    enclosed = bool(opening and closing) and opening in "([{" and closing in ")]}"
+    if enclosed and (opening != "(" or chars[max(start - 2, 0) : start - 1].isalpha()):
+        return True
+    return bool(text.styles[start] & SCRIPT or (enclosed and text.styles[start] & MATH))
+
+
+def _readings(
+    text: Text, start: int, end: int, decimal_comma: bool
+) -> Iterator[tuple[int, int, str]]:
+    """The numbers in a run of digits and separators, each as plain digits with a point."""
+    chars = text.chars
+    # A script ends a number: $1.5^{2}3$ and $x_1,2$ are not runs.
+    cut = next((i for i in range(start, end) if (text.styles[i] ^ text.styles[start]) & SCRIPT), end)
+    if cut < end:
+        for part_start, part_end in ((start, cut), (cut, end)):
+            for run in _RUN.finditer(chars, part_start, part_end):
+                yield from _readings(text, run.start(), run.end(), decimal_comma)
+        return
+    digits = re.sub(f"[{_GAPS}]", "", chars[start:end])
+    one_comma = digits.count(",") == 1 and "." not in digits
+    if "," not in digits:
+        yield start, end, digits
+    elif _THOUSANDS.fullmatch(digits) and not (one_comma and decimal_comma):
+        yield start, end, digits.replace(",", "")
+    elif _DOTTED_THOUSANDS.fullmatch(digits) and decimal_comma:
+        yield start, end, digits.replace(".", "").replace(",", ".")
+    elif one_comma and _is_decimal_comma(text, start, end, decimal_comma):
+        yield start, end, digits.replace(",", ".")
+    else:
+        first = start
+        for index in range(start, end + 1):
+            if index == end or (chars[index] == "," and not text.styles[index] & NUMERIC):
+                item = re.sub(f"[{_GAPS}]", "", chars[first:index])
+                yield first, index, item.replace(",", "" if _THOUSANDS.fullmatch(item) else ".")
+                first = index + 1
+
+
+def _is_decimal_comma(text: Text, start: int, end: int, decimal_comma: bool) -> bool:
+    if _is_pair(text, start, end):
+        return False
+    marked = text.styles[text.chars.index(",", start)] & NUMERIC
+    return bool(decimal_comma or marked or re.match(r"0,[0-9]{2}", text.chars[start:end]))
+
+
+def _number(text: Text, start: int, end: int, plain: str) -> Number:
+    chars = text.chars
+    if plain.count(".") > 1 or len(plain) > MAX_DIGITS:
+        return Number(start, end, start, end, math.nan, 1)
+    decimals, exponent, right = len(plain.partition(".")[2]), 0, end
+    power = _POWER.match(chars, end)
+    if not power and plain == "10" and (power := _BARE_POWER.match(chars, end)):
+        plain = "1"
+    if power:
+        written = next(group for group in power.groups() if group)
+        exponent, right = int(written.translate(_RAISED).replace(" ", "")), power.end()
+    if abs(exponent) > 250:
+        return Number(start, end, start, right, math.nan, 1)
+    if percent := _PERCENT.match(chars, right):
+        right = percent.end()
+    left, negative = _sign(text, start)
+    before = chars[max(left - 20, 0) : left]
+    relation = next((name for name, pattern in _RELATIONS if pattern.search(before)), "=")
+    value = float(f"{'-' * negative}{plain}e{exponent}")
+    step = float(f"1e{exponent - decimals}")
+    return Number(start, end, left, right, value, step, relation, bool(percent))
+
+
+def _sign(text: Text, start: int) -> tuple[int, bool]:
+    """A dash is a minus unless it joins a range or a name, or subtracts."""
+    offset = max(start - 8, 0)
+    match = _SIGN.search(text.chars[offset:start])
+    if not match:
+        return start, False
+    at = offset + match.start("sign")
+    in_math = text.styles[at] & MATH
+    if match["space"] and not in_math:
+        return start, False
+    if match["operand"]:
+        subtracts = in_math and text.styles[offset + match.start()] & MATH
+        same_formula = subtracts and all(s & MATH for s in text.styles[offset + match.start() : at])
+        if not match["gap"] or same_formula:
+            return start, False
+    return at, match["sign"] != "+"

@@ -1,0 +1,82 @@
+"""Finding a track's main file, and reading a manuscript by its format."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.findings import Finding
+from engine.manuscript.document import Document
+from engine.textfile import MEGABYTE, read_text
+from engine.workspace.root import relative
+from engine.workspace.tracks import Track
+from engine.workspace.walk import list_files
+
+_CLASS = re.compile(r"^[^%\n]*\\documentclass\s*(?:\[[^]]*\])?\s*\{(\w+)", re.MULTILINE)
+_BODY = re.compile(r"^[^%\n]*\\begin\{document\}", re.MULTILINE)
+_NOT_A_PAPER = {"standalone", "subfiles", "beamer", "letter", "tikzposter"}
+_MAIN_NAME = re.compile("main|paper|manuscript|article|ms", re.IGNORECASE)
+_SIDE_NAME = re.compile(
+    "(?<![a-z])(supp|appendi|cover|respon|rebut|poster|slides|templ|old|backup|archive|copy|diff)",
+    re.IGNORECASE,
+)
+
+
+def _read_latex(path: Path, root: Path) -> Document:
+    from engine.manuscript.latex.expand import Expander
+    from engine.manuscript.latex.typeset import Typesetter
+
+    document = Document()
+    Typesetter(document).run(Expander(path, root, document).run())
+    return document
+
+
+READERS: dict[str, Callable[[Path, Path], Document]] = {".tex": _read_latex, ".ltx": _read_latex}
+
+
+def is_manuscript_name(name: str) -> bool:
+    return Path(name).suffix.lower() in READERS
+
+
+def read_manuscript(path: Path, root: Path) -> Document:
+    """File names in the document are relative to `root`, the audited folder."""
+    try:
+        if not is_manuscript_name(path.name):
+            raise InputError(f"not a manuscript that Zvirka reads ({', '.join(READERS)})")
+        return READERS[path.suffix.lower()](path, root)
+    except InputError as error:
+        error.file = error.file or relative(path, root)
+        raise
+
+
+def choose_manuscript(track: Track) -> tuple[Path, list[Finding]]:
+    """A track's main file, with a note if it had to be picked from several."""
+    if not track.folder.is_dir():
+        raise InputError(f"the track '{track.name}' has no folder at {track.folder}")
+    if track.manuscript:
+        return track.folder / track.manuscript, []
+    files = _main_files(track.folder)
+    fix = f"Name the file in the command, or as tracks.{track.name}.manuscript in zvirka.yaml."
+    if not files:
+        raise InputError(f"no LaTeX file in '{track.name}' has \\begin{{document}}", fix=fix)
+    others = ", ".join(relative(path, track.folder) for path in files[1:6])
+    message = f"taken as the manuscript; not audited: {others}"
+    note = Finding("manuscript-chosen", "info", message, relative(files[0], track.folder), fix=fix)
+    return files[0], [note] if others else []
+
+
+def _main_files(folder: Path) -> list[Path]:
+    """The whole documents under `folder`, the likeliest to be the paper first."""
+    ranked = []
+    for path in list_files(folder, lambda name: name.lower().endswith(".tex")).files:
+        try:
+            text = read_text(path, 8 * MEGABYTE).text
+        except InputError:
+            continue
+        declared = _CLASS.search(text)
+        if (declared and declared[1] in _NOT_A_PAPER) or not _BODY.search(text):
+            continue
+        name = relative(path, folder)
+        is_side, is_main = bool(_SIDE_NAME.search(name)), bool(_MAIN_NAME.fullmatch(path.stem))
+        ranked.append((is_side, not is_main, name.count("/"), -len(text), path))
+    return [entry[-1] for entry in sorted(ranked)]

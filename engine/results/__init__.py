@@ -1,0 +1,1 @@
+"""Stored results, read into one model of labelled cells."""

@@ -1,0 +1,149 @@
+"""Delimited text as people save it, cut into a header and rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from engine.errors import InputError
+from engine.results.columns import is_missing, is_number
+
+# A comma comes after the others because it also stands inside numbers.
+_DELIMITERS = "\t;,| "
+_SAMPLE_ROWS = 60
+_MAX_HEADER_ROWS = 3
+
+
+@dataclass(slots=True)
+class Row:
+    line: int
+    fields: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(text.strip()) for text in self.fields)
+
+
+@dataclass
+class Parsed:
+    delimiter: str
+    header: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    faults: list[InputError] = field(default_factory=list)
+
+
+def parse_delimited(text: str) -> Parsed:
+    declared = re.match(r'(?i)"?sep=(.)"?[;,]*\n', text)
+    if declared:
+        text = text[declared.end() - 1 :]
+    parsed = Parsed(declared[1] if declared else _guess_delimiter(text))
+    rows = list(_rows(text, parsed.delimiter, parsed.faults))
+    if not rows:
+        return parsed
+    width = _usual_width(rows[:_SAMPLE_ROWS])
+    start = _past_titles(rows, width)
+    parsed.header, height = _header(rows[start:], width)
+    for row in rows[start + height :]:
+        extra = row.fields[width:]
+        if len(row.fields) < width or any(text.strip() for text in extra):
+            # A short row may be cut inside a number, so none of it is evidence.
+            if any(map(is_number, row.fields)):
+                message = f"{len(row.fields)} fields where the table has {width}; row not read"
+                parsed.faults.append(InputError(message, line=row.line))
+        elif row.fields != rows[start].fields or not height:
+            del row.fields[width:]
+            parsed.rows.append(row)
+    return parsed
+
+
+def _rows(text: str, delimiter: str, faults: list[InputError]) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    while True:
+        try:
+            fields = next(reader, None)
+        except csv.Error as error:
+            quote = "a quote is never closed" if "end of data" in str(error) else str(error)
+            faults.append(InputError(f"{quote}; lines {line}-{reader.line_num} not read", line=line))
+            fields = []
+        if fields is None:
+            return
+        is_comment = fields and fields[0].startswith(("# ", "##"))
+        if any(map(str.strip, fields)) and not (is_comment and not "".join(fields[1:2]).isalpha()):
+            yield Row(line, fields)
+        line = reader.line_num + 1
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.fields) for row in rows)
+    with_numbers = Counter(len(row.fields) for row in rows if any(map(is_number, row.fields)))
+    return max(with_numbers or widths, key=lambda width: (widths[width], with_numbers[width], width))
+
+
+def _guess_delimiter(text: str) -> str:
+    def fit(delimiter: str) -> tuple[bool, float]:
+        rows = list(islice(_rows(text, delimiter, []), _SAMPLE_ROWS))
+        width = _usual_width(rows) if rows else 0
+        if width < 2:
+            return False, 0
+        first, *rest = rows[_past_titles(rows, width) :]
+        has_header = len(first.fields) == width or not _is_one_column_of_commas(first, rest)
+        same = sum(len(row.fields) == width for row in rest) / len(rest) if rest else 1
+        numeric = any(is_number(text) for row in (first, *rest) for text in row.fields)
+        return has_header and same > 0.5 and numeric, same
+
+    fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
+    return next((mark for mark in _DELIMITERS if fits[mark][0]), ";" if "," in text else ",")
+
+
+def _is_one_column_of_commas(header: Row, rows: list[Row]) -> bool:
+    return len(header.fields) == 1 and all(is_number(",".join(row.fields)) for row in rows)
+
+
+def _past_titles(rows: list[Row], width: int) -> int:
+    """The header is the last full row of words before the first row of numbers."""
+    for index, row in enumerate(rows[:_SAMPLE_ROWS]):
+        following = rows[index + 1] if index + 1 < len(rows) else row
+        is_one_short = len(row.fields) == width - 1 and len(following.fields) == width
+        if is_one_short and any(map(is_number, following.fields)):
+            return index
+        if len(row.fields) >= width and not _is_title(row, following, width):
+            return index
+    return 0
+
+
+def _is_title(row: Row, following: Row, width: int) -> bool:
+    """A spreadsheet pads a title with empty fields."""
+    above_words = not any(map(is_number, following.fields))
+    is_short = row.filled < min(3, width) and bool(row.fields[0].strip())
+    return width > 1 and is_short and (above_words or (row.filled == 1 and following.filled > 1))
+
+
+def _header(rows: list[Row], width: int) -> tuple[list[str], int]:
+    first = [text.strip() for text in rows[0].fields[:width]]
+    if len(first) == width - 1:
+        # R's write.table gives the row names no heading.
+        return ["", *first], 1
+    if len(first) < width or _is_all_data(first):
+        return [f"column {number}" for number in range(1, width + 1)], 0
+    levels = [first]
+    for row in rows[1 : _MAX_HEADER_ROWS + 1]:
+        is_words = len(row.fields) == width and not any(map(is_number, row.fields))
+        above = [" ".join(parts).strip() for parts in zip(*levels, strict=True)]
+        if not is_words or (all(above) and len(set(above)) == width):
+            break
+        if any(text.strip() and is_missing(text) for text in row.fields):
+            break
+        fills_gaps = all(not name or not text for name, text in zip(above, row.fields, strict=True))
+        if len(set(filter(None, above))) == len(list(filter(None, above))) and not fills_gaps:
+            break
+        levels.append([text.strip() for text in row.fields])
+    return [" ".join(filter(None, parts)) for parts in zip(*levels, strict=True)], len(levels)
+
+
+def _is_all_data(fields: list[str]) -> bool:
+    measured = any(is_number(text) and len(text.lstrip("-0.,")) > 3 and not text.isdigit() for text in fields)
+    return measured and all(is_number(text) or is_missing(text) for text in fields[1:])

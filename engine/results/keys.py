@@ -1,0 +1,62 @@
+"""Which fields of a set of records are its key."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.results.sheet import Facet, Floats, combine
+
+MAX_KEY_CANDIDATES = 24
+_COUNTER = re.compile(r"(?i)^(?:|x|#|id|idx|index|unnamed: 0|.*[_ ]id|seed|.*time.*|date)$")
+
+
+def number_label(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:.12g}"
+
+
+def looks_like_settings(values: Floats) -> bool:
+    """People choose round values, and a run computes long ones."""
+    distinct = np.unique(values[~np.isnan(values)])
+    if not len(distinct):
+        return False
+    if (distinct == np.round(distinct)).all():
+        return True
+    return len(distinct) <= 200 and all(value == float(f"{value:.2e}") for value in distinct)
+
+
+def choose_keys(candidates: Sequence[Facet], size: int) -> tuple[list[Facet], bool]:
+    """Candidates that together tell the records apart, and whether they fully do.
+
+    Fields that recur come first: a run's id would do alone, but no table is laid out by it.
+    """
+
+    def preference(facet: Facet) -> tuple[bool, bool]:
+        unique = len(facet.labels) == size
+        return unique, unique and bool(_COUNTER.match(facet.name))
+
+    first = next((f for f in candidates if len(f.labels) > 1 and not preference(f)[1]), None)
+    if first is not None and len(first.labels) == size and first.kind != "file":
+        # A table that opens with its one key, such as the model, has only results after it.
+        if not _is_a_grid([f for f in candidates if 1 < len(f.labels) < size], size):
+            return [first], True
+    keys: list[Facet] = []
+    joined, count = combine([], size)
+    for facet in sorted(candidates, key=preference):
+        if count == size:
+            break
+        finer, finer_count = combine([joined, facet.codes], size)
+        if finer_count > count:
+            keys.append(facet)
+            joined, count = finer, finer_count
+    return keys, count == size
+
+
+def _is_a_grid(facets: Sequence[Facet], size: int) -> bool:
+    """Whether the leading facets are crossed in full, as the axes of an experiment are."""
+    cells = 1
+    for count, facet in enumerate(facets, 1):
+        cells *= len(facet.labels)
+        if cells >= size:
+            return cells == size == combine([f.codes for f in facets[:count]], size)[1]
+    return False

@@ -1,0 +1,1 @@
+"""How people and agents reach the product. It holds no rule of its own. Private."""

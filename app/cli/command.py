@@ -1,0 +1,54 @@
+"""What every command shares: examples in its help, `--json`, and its exit status."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from app.operations.base import Result
+
+# An operation's result, and the function that prints it for a person.
+Answer = tuple["Result", Callable[[Any], None]]
+EXIT_STATUS = {"pass": 0, "not-applicable": 0, "fail": 1, "ask": 3, "not-run": 3}
+WRONG_CALL = 2
+
+
+def here() -> "Path":
+    from pathlib import Path
+
+    return Path.cwd()
+
+
+def examples(*pairs: tuple[str, str]) -> str:
+    width = max(len(call) for call, _ in pairs)
+    # \b keeps click from rewrapping the lines.
+    return "\b\nExamples:\n" + "\n".join(f"  {call:{width}}  # {note}" for call, note in pairs)
+
+
+def operation(
+    name: str, *pairs: tuple[str, str]
+) -> Callable[[Callable[..., Answer]], click.Command]:
+    """A command that runs an operation. `pairs` are its examples."""
+
+    def decorate(function: Callable[..., Answer]) -> click.Command:
+        @functools.wraps(function)
+        def run(as_json: bool, **arguments: Any) -> None:
+            from app.cli.output import print_json
+
+            result, print_plain = function(**arguments)
+            if as_json:
+                print_json(result.model_dump(by_alias=True))
+            else:
+                print_plain(result)
+            click.get_current_context().exit(EXIT_STATUS[result.outcome()])
+
+        command = click.command(name, epilog=examples(*pairs))(run)
+        json_help = "Print one JSON document."
+        command.params.append(click.Option(["--json", "as_json"], is_flag=True, help=json_help))
+        return command
+
+    return decorate

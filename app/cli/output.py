@@ -1,0 +1,63 @@
+"""Standard output carries the answer. Warnings go to standard error."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import click
+
+from app.display import LOOKS, one_line, safe
+from engine.findings import SEVERITIES, Finding, counted
+
+_SHOWN_OF_A_RULE = 10
+_ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def print_json(document: object) -> None:
+    text = json.dumps(document, ensure_ascii=False, default=str)
+    click.echo(_ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode())
+
+
+def say(text: str = "", *, err: bool = False, styled: bool = False) -> None:
+    """Text that is `styled` was made safe piece by piece, before it got its colours."""
+    stream = click.get_text_stream("stderr" if err else "stdout")
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    click.echo((text if styled else safe(text)).encode(encoding, "replace").decode(encoding), err=err)
+
+
+def marked(status: str, text: str | None = None, width: int = 0) -> str:
+    mark, colour = LOOKS[status]
+    words = f"{mark} {one_line(text or status):{width}}"
+    return click.style(words, fg=colour) if colour and not os.environ.get("NO_COLOR") else words
+
+
+def print_status(status: str, name: str, detail: str | None, widths: tuple[int, int]) -> None:
+    line = f"{one_line(name):{widths[0]}}  {marked(status, width=widths[1])}  {one_line(detail or '')}"
+    say(line.rstrip(), styled=True)
+
+
+def print_findings(
+    findings: Sequence[Finding], *, every: bool = True, indent: str = "", err: bool = False
+) -> None:
+    """Unless `every` is wanted, a rule's findings past the first few are only counted."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for finding in findings:
+        seen[finding.severity, finding.rule] += 1
+        count = seen[finding.severity, finding.rule]
+        if every or finding.severity == "error" or count <= _SHOWN_OF_A_RULE:
+            place = f"{finding.place}: " if finding.place else ""
+            words = one_line(f"{place}{finding.message} [{finding.rule}]")
+            say(f"{indent}{marked(finding.severity)}  {words}", err=err, styled=True)
+            if finding.fix and finding.severity != "info":
+                say(f"{indent}    {one_line(finding.fix)}", err=err)
+    for (severity, rule), count in seen.items():
+        if not every and severity != "error" and count > _SHOWN_OF_A_RULE:
+            say(f"{indent}{count - _SHOWN_OF_A_RULE} more of [{rule}]; --all lists them", err=err)
+
+
+def severity_counts(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    names = {"info": "note"}
+    return ", ".join(counted(counts[s], names.get(s, s)) for s in SEVERITIES)

@@ -1,0 +1,1 @@
+"""Operations' results as text for a person, one module a command group."""

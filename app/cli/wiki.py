@@ -1,0 +1,69 @@
+"""`zvirka wiki ...`"""
+
+import click
+
+from app.cli.command import Answer, examples, here, operation
+from app.cli.completion import page_ids
+
+_page = click.argument("page", metavar="ID", shell_complete=page_ids)
+
+
+@operation("stats", ("zvirka wiki stats", "pages by type, edges and citations"))
+def stats() -> Answer:
+    """Count pages, edges and citations."""
+    from app.cli.printing import wiki as printing
+    from app.operations import wiki
+
+    return wiki.stats(wiki.OpenWiki(here())), printing.stats
+
+
+@operation("show", ("zvirka wiki show concepts/skewness", "by id"), ("zvirka wiki show pmm2", "by slug"))
+@_page
+def show(page: str) -> Answer:
+    """Print a page with its links and backlinks."""
+    from app.cli.printing import wiki as printing
+    from app.operations import wiki
+
+    return wiki.show(wiki.OpenWiki(here()), page), printing.page
+
+
+@operation("neighbors", ("zvirka wiki neighbors methods/pmm2 --depth 2", "two steps out"))
+@_page
+@click.option("--depth", type=click.IntRange(0), default=1, show_default=True, help="Steps to go.")
+def neighbors(page: str, depth: int) -> Answer:
+    """List what edges, citations and links join to a page."""
+    from app.cli.printing import wiki as printing
+    from app.operations import wiki
+
+    return wiki.neighbors(wiki.OpenWiki(here()), page, depth), printing.neighbours
+
+
+@operation("search", ("zvirka wiki search skewed errors", "the best page comes first"))
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="Most hits.")
+def search(query: tuple[str, ...], limit: int) -> Answer:
+    """Search titles, fields and text."""
+    from app.cli.printing import wiki as printing
+    from app.operations import wiki
+
+    return wiki.search(wiki.OpenWiki(here()), " ".join(query), limit), printing.hits
+
+
+@operation("lint", ("zvirka wiki lint", "exit 1 on an error"), ("zvirka wiki lint --all", "leave none out"))
+@click.option("--all", "every", is_flag=True, help="List every warning and note.")
+def lint(every: bool) -> Answer:
+    """Check fields, links, reverse links and edges."""
+    from app.cli.printing import wiki as printing
+    from app.operations import wiki
+
+    return wiki.lint(wiki.OpenWiki(here())), lambda result: printing.lint(result, every=every)
+
+
+COMMANDS = (
+    click.Group(
+        "wiki",
+        [stats, show, neighbors, search, lint],
+        help="Read and check the wiki.\n\nA page's id is folder/slug, as in papers/attention.",
+        epilog=examples(("zvirka wiki search cumulant", "find a page"), ("zvirka wiki lint", "check them all")),
+    ),
+)

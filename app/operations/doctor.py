@@ -1,0 +1,121 @@
+"""What is installed and configured, and how to get the rest."""
+
+import platform
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import Literal
+
+import yaml
+
+from app.editor import editor_words
+from app.operations.base import Result
+from engine.errors import ZvirkaError
+from engine.findings import counted
+from engine.wiki.schema import OWN_SCHEMA, load_schema
+from engine.wiki.search import has_fts5
+from engine.wiki.wiki import page_files
+from engine.workspace.git import Git, enclosing_repository
+from engine.workspace.root import find_workspace, relative
+from engine.workspace.tracks import list_tracks
+from gates.gate import GateVerdict, overall
+from zvirka import __version__
+
+# missing: a command needs it. absent: no command does.
+Status = Literal["ok", "absent", "warning", "missing", "broken"]
+_PROGRAMS = {
+    "pdflatex": "To build manuscripts, install TeX Live or MacTeX.",
+    "lake": "To check proofs, install Lean 4 with elan.",
+    "Rscript": "To run R scripts, install R.",
+}
+_PACKAGES = {
+    "pymupdf": "Reinstall Zvirka.",
+    "litellm": "It comes with Zvirka's `models` extra. No verdict needs it.",
+}
+
+
+class Diagnosis(Result):
+    name: str
+    status: Status
+    detail: str
+    fix: str | None = None
+
+
+class Diagnosed(Result):
+    checks: list[Diagnosis]
+
+    def outcome(self) -> GateVerdict:
+        meaning: dict[Status, GateVerdict] = {"broken": "fail", "missing": "not-run"}
+        return overall(meaning.get(check.status, "pass") for check in self.checks)
+
+
+def doctor(start: Path) -> Diagnosed:
+    return Diagnosed(checks=[*_machine(), *_workspace(start)])
+
+
+def _found(name: str, detail: str | None, otherwise: Status, fix: str) -> Diagnosis:
+    if detail:
+        return Diagnosis(name=name, status="ok", detail=detail)
+    return Diagnosis(name=name, status=otherwise, detail="not found", fix=fix)
+
+
+def _machine() -> Iterator[Diagnosis]:
+    detail = f"{__version__} on Python {platform.python_version()}"
+    yield Diagnosis(name="zvirka", status="ok", detail=detail)
+    git = Git(Path.cwd()).run("--version").decode().strip() if shutil.which("git") else None
+    yield _found("git", git, "missing", "Install git with your system's package manager.")
+    sqlite = f"SQLite {sqlite3.sqlite_version} with FTS5" if has_fts5() else None
+    yield _found("search", sqlite, "missing", "Use a Python whose SQLite was built with FTS5.")
+    fast = "PyYAML with libyaml" if yaml.__with_libyaml__ else None
+    yield _found("fast YAML", fast, "warning", "Install PyYAML from a wheel; pages read faster.")
+    words = editor_words()
+    editor = " ".join(words) if words and shutil.which(words[0]) else None
+    yield _found("editor", editor, "warning", "Set $EDITOR to open findings from the workbench.")
+    for program, fix in _PROGRAMS.items():
+        yield _found(program, shutil.which(program), "absent", fix)
+    for package, fix in _PACKAGES.items():
+        version = next((found.version for found in metadata.distributions(name=package)), None)
+        yield _found(package, version, "absent", fix)
+
+
+def _workspace(start: Path) -> Iterator[Diagnosis]:
+    root = find_workspace(start)
+    yield _found("workspace", root and str(root), "absent", "Make one with `zvirka init DIR`.")
+    if root is None:
+        return
+    try:
+        yield _tracks(root)
+    except ZvirkaError as error:
+        yield Diagnosis(name="tracks", status="broken", detail=str(error), fix=error.fix)
+    if faults := load_schema(root).findings:
+        detail = f"{faults[0].place}: {faults[0].message}"
+        yield Diagnosis(name="schema", status="broken", detail=detail, fix=faults[0].fix)
+    else:
+        detail = f"{OWN_SCHEMA}, then the default" if (root / OWN_SCHEMA).is_dir() else "the default"
+        yield Diagnosis(name="schema", status="ok", detail=detail)
+    try:
+        yield _history(root)
+    except ZvirkaError as error:
+        yield Diagnosis(name="history", status="warning", detail=str(error), fix=error.fix)
+
+
+def _tracks(root: Path) -> Diagnosis:
+    tracks = list_tracks(root)
+    if lost := [track.name for track in tracks if not track.folder.is_dir()]:
+        detail, fix = f"no folder for {', '.join(lost)}", "Correct the path in zvirka.yaml."
+        return Diagnosis(name="tracks", status="warning", detail=detail, fix=fix)
+    return Diagnosis(name="tracks", status="ok", detail=counted(len(tracks), "track"))
+
+
+def _history(root: Path) -> Diagnosis:
+    if not enclosing_repository(root):
+        detail, fix = "the workspace is not under git", "Run `zvirka init .` in it."
+        return Diagnosis(name="history", status="warning", detail=detail, fix=fix)
+    ignored = set(Git(root).names("ls-files", "-oi", "--exclude-standard", "--", "wiki"))
+    if count := sum(relative(path, root) in ignored for path in page_files(root, [])):
+        detail = f"git is not protecting the wiki: it ignores {counted(count, 'page')}"
+        fix = "Take the wiki's lines out of .gitignore, and commit the pages."
+        return Diagnosis(name="history", status="warning", detail=detail, fix=fix)
+    return Diagnosis(name="history", status="ok", detail="under git")

@@ -1,0 +1,111 @@
+"""Running gates, recalling their last verdicts, and proving that they can fail."""
+
+import datetime
+import tempfile
+from pathlib import Path
+
+from app.operations.base import Result, enter
+from engine.errors import InputError
+from engine.findings import Finding
+from engine.workspace.git import Git, enclosing_repository
+from engine.workspace.root import SETTINGS_FILE, is_workspace, real
+from engine.workspace.tracks import list_tracks
+from gates import stored
+from gates.gate import Gate, GateVerdict, Outcome, Target, overall
+from gates.selftest import ControlResult, run_control
+from gates.table import GATES
+
+# What the commit gates read, as git's glob patterns.
+_STAGED = ("wiki/**", "runtime/schema/*", "records/**", "tracks/*/records/**", SETTINGS_FILE)
+
+
+class GateReport(Result):
+    """`verdict` is None for a gate that has never run here."""
+
+    id: str
+    track: str | None = None
+    verdict: GateVerdict | None = None
+    reason: str | None = None
+    findings: list[Finding] = []
+    counts: dict[str, int] = {}
+    date: datetime.date | None = None
+    stale: bool = False
+
+
+class Checked(Result):
+    gates: list[GateReport]
+    findings: list[Finding]
+
+    def outcome(self) -> GateVerdict:
+        return overall(gate.verdict or "not-run" for gate in self.gates)
+
+
+def gate_runs(root: Path) -> list[tuple[Gate, Target]]:
+    """Every gate with every target that it applies to here."""
+    commit = [(gate, Target(root)) for gate in GATES if gate.scope == "commit"]
+    by_track = [
+        (gate, Target(root, track))
+        for track in list_tracks(root)
+        for gate in GATES
+        if gate.scope == "track"
+    ]
+    return commit * is_workspace(root) + by_track
+
+
+def _report(gate: Gate, target: Target, result: Outcome | stored.StoredResult) -> GateReport:
+    return GateReport(
+        id=gate.id,
+        track=target.track and target.track.name,
+        verdict=result.verdict,
+        reason=result.reason,
+        findings=result.findings,
+        counts=result.counts,
+        date=getattr(result, "date", datetime.date.today()),
+    )
+
+
+def run_gate(gate: Gate, target: Target) -> GateReport:
+    if target.staged:
+        return _report(gate, target, gate.run(target))
+    inputs = stored.read_inputs(gate, target)
+    result = stored.remember(gate, target, gate.run(target), inputs, datetime.date.today())
+    return _report(gate, target, result)
+
+
+def last_result(gate: Gate, target: Target) -> GateReport:
+    if (result := stored.recall(gate, target)) is None:
+        return GateReport(id=gate.id, track=target.track and target.track.name)
+    report = _report(gate, target, result)
+    report.stale = stored.is_stale(result, gate, target)
+    return report
+
+
+def check(start: Path, *, staged: bool = False) -> Checked:
+    root, recovered = enter(start)
+    if staged and not enclosing_repository(root):
+        raise InputError("--staged needs a git repository, and this workspace is in none")
+    with tempfile.TemporaryDirectory(prefix="zvirka-staged-") as scratch:
+        target = Target(root, staged=real(Path(scratch)) / "index" if staged else None)
+        if target.staged:
+            Git(root, hook_index=True).export_index(target.staged, _STAGED)
+        reports = [run_gate(gate, target) for gate in GATES if gate.scope == "commit"]
+    return Checked(gates=reports, findings=recovered)
+
+
+class ControlReport(Result):
+    id: str
+    control: ControlResult
+    reason: str | None
+
+
+class SelfTested(Result):
+    gates: list[ControlReport]
+
+    def outcome(self) -> GateVerdict:
+        meaning: dict[ControlResult, GateVerdict] = {"refused": "pass", "missed": "fail"}
+        return overall(meaning.get(gate.control, "not-run") for gate in self.gates)
+
+
+def selftest() -> SelfTested:
+    results = ((gate, *run_control(gate)) for gate in GATES)
+    return SelfTested(gates=[ControlReport(id=g.id, control=c, reason=r) for g, c, r in results])

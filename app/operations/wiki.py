@@ -1,0 +1,142 @@
+"""Reading the wiki."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from app.operations.base import Result, enter
+from engine.findings import Finding
+from engine.wiki.pages import Page
+from engine.wiki.wiki import load_wiki
+from gates.gate import GateVerdict, Outcome
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class OpenWiki:
+    """A wiki read once, for any number of operations."""
+
+    def __init__(self, start: Path) -> None:
+        root, recovered = enter(start)
+        self.wiki = load_wiki(root)
+        self.wiki.findings += recovered
+
+    @cached_property
+    def graph(self) -> "nx.MultiDiGraph[str]":
+        from engine.wiki.graph import build_graph
+
+        return build_graph(self.wiki)
+
+    @cached_property
+    def backlinks(self) -> dict[str, set[str]]:
+        sources: dict[str, set[str]] = {page_id: set() for page_id in self.wiki.pages}
+        for page, _, target in self.wiki.links():
+            sources[target.id].add(page.id)
+        return sources
+
+
+class Stats(Result):
+    pages: dict[str, int]
+    edges: int
+    citations: int
+    findings: list[Finding]
+
+
+def stats(opened: OpenWiki) -> Stats:
+    wiki = opened.wiki
+    edges, citations = len(wiki.edges), len(wiki.citations)
+    return Stats(pages=wiki.counts(), edges=edges, citations=citations, findings=wiki.findings)
+
+
+class Shown(Result):
+    id: str
+    title: str
+    file: str
+    fields: dict[str, Any]
+    body: str
+    links: list[str]
+    backlinks: list[str]
+    findings: list[Finding]
+
+
+def show(opened: OpenWiki, name: str) -> Shown:
+    page = opened.wiki.page(name)
+    targets = (target.id for link in page.links for target in opened.wiki.targets(page, link))
+    return Shown(
+        id=page.id,
+        title=page.title,
+        file=page.file,
+        fields=page.fields,
+        body=page.body,
+        links=[target for target in dict.fromkeys(targets) if target != page.id],
+        backlinks=sorted(opened.backlinks[page.id] - {page.id}),
+        findings=[page.fault] if page.fault else [],
+    )
+
+
+class Hit(Result):
+    id: str
+    title: str
+
+
+class Hits(Result):
+    hits: list[Hit]
+    total: int
+
+
+def _hits(pages: list[Page], limit: int | None = None) -> Hits:
+    return Hits(hits=[Hit(id=page.id, title=page.title) for page in pages[:limit]], total=len(pages))
+
+
+def search(opened: OpenWiki, query: str, limit: int) -> Hits:
+    from engine.wiki.search import search as search_pages
+
+    return _hits(search_pages(opened.wiki.pages.values(), query), limit)
+
+
+def list_pages(opened: OpenWiki, words: str = "") -> Hits:
+    """Pages whose id, title, aliases or tags hold every one of the words."""
+    from engine.wiki.search import filter_pages
+
+    return _hits(filter_pages(opened.wiki.pages.values(), words))
+
+
+class Edge(Result):
+    source: str = Field(serialization_alias="from")
+    type: str
+    target: str = Field(serialization_alias="to")
+    field: str | None
+    symmetric: bool
+
+
+class Neighbours(Result):
+    nodes: list[str]
+    edges: list[Edge]
+    titles: dict[str, str]
+
+
+def neighbors(opened: OpenWiki, name: str, depth: int = 1) -> Neighbours:
+    from engine.wiki.graph import neighbourhood
+
+    nodes, edges = neighbourhood(opened.graph, opened.wiki.page(name).id, depth)
+    return Neighbours(
+        nodes=nodes,
+        edges=[Edge.model_validate(edge, from_attributes=True) for edge in edges],
+        titles={node: opened.wiki.pages[node].title for node in nodes},
+    )
+
+
+class Linted(Result):
+    findings: list[Finding]
+
+    def outcome(self) -> GateVerdict:
+        return Outcome.of(self.findings).verdict
+
+
+def lint(opened: OpenWiki) -> Linted:
+    from engine.wiki.lint import lint as lint_wiki
+
+    return Linted(findings=lint_wiki(opened.wiki))

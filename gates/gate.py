@@ -1,0 +1,94 @@
+"""What a gate is, and how one is run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from engine.errors import ZvirkaError
+from engine.findings import Finding, has_error
+from engine.textfile import file_sha256
+from engine.workspace.root import relative
+from engine.workspace.tracks import Track
+
+GateVerdict = Literal["pass", "fail", "ask", "not-run", "not-applicable"]
+Fingerprints = dict[str, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a gate looks at. `staged` is a copy of git's index, to read in place of the files."""
+
+    root: Path
+    track: Track | None = None
+    staged: Path | None = None
+
+    @property
+    def files(self) -> Path:
+        return self.staged or self.root
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Files in `findings` are relative to the workspace. `also_read` joins the gate's inputs."""
+
+    verdict: GateVerdict
+    findings: list[Finding] = field(default_factory=list)
+    reason: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    also_read: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, findings: list[Finding]) -> "Outcome":
+        return cls("fail" if has_error(findings) else "pass", findings)
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """A negative control. `build` makes a sound input in an empty folder, and `spoil` breaks it.
+
+    The gate must pass the first, and refuse the second with a finding of `rule`.
+    """
+
+    build: Callable[[Path], Target]
+    spoil: Callable[[Target], object]
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """A commit gate looks at the workspace; a track gate runs once for each track."""
+
+    id: str
+    scope: Literal["commit", "track"]
+    fails_when: str
+    inputs: Callable[[Target], Fingerprints]
+    check: Callable[[Target], Outcome]
+    control: Control
+
+    def run(self, target: Target) -> Outcome:
+        try:
+            return self.check(target)
+        except ZvirkaError as error:
+            return Outcome("not-run", [error.finding("not-run")], str(error))
+        except OSError as error:
+            return Outcome("not-run", reason=str(error))
+
+
+def fingerprints(paths: Iterable[Path], root: Path) -> Fingerprints:
+    return {relative(path, root): file_sha256(path) for path in paths}
+
+
+def overall(verdicts: Iterable[GateVerdict]) -> GateVerdict:
+    """A failure outweighs all else, and a check that did not run never counts as a pass."""
+    present = set(verdicts)
+    order: tuple[GateVerdict, ...] = ("fail", "not-run", "ask", "pass")
+    return next((verdict for verdict in order if verdict in present), "not-applicable")
+
+
+def write_files(folder: Path, files: dict[str, str]) -> Target:
+    """For controls, which work in a scratch folder."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return Target(folder)

@@ -1,0 +1,91 @@
+"""Gates that compare files with the last commit: raw sources stay, and the log only grows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.findings import Finding
+from engine.workspace.git import Git, enclosing_repository
+from engine.workspace.journal import content_of
+from engine.workspace.protection import LOG_FILE, first_rewritten_line, is_raw_source
+from gates.gate import Control, Fingerprints, Gate, Outcome, Target, fingerprints, write_files
+
+_NO_HISTORY = Outcome("not-applicable", reason="there is no commit to compare with")
+
+
+def _history(target: Target) -> Git | None:
+    git = Git(target.root, hook_index=target.staged is not None)
+    return git if enclosing_repository(target.root) and git.has_commit() else None
+
+
+def _changed_sources(git: Git, target: Target) -> list[str]:
+    staged = ["--cached"] if target.staged else []
+    options = [*staged, "--numstat", "--relative", "--no-renames", "--diff-filter=MDT"]
+    # Unlike --name-only, --numstat looks inside, so a file that was only touched is not listed.
+    names = (row.split("\t", 2)[2] for row in git.names("diff", *options, "HEAD", "--", "raw"))
+    return [name for name in names if is_raw_source(name) and not name.endswith("/.gitkeep")]
+
+
+def _check_raw(target: Target) -> Outcome:
+    if (git := _history(target)) is None:
+        return _NO_HISTORY
+    if not git.names("ls-tree", "--name-only", "HEAD", "--", "raw"):
+        return Outcome("not-applicable", reason="git holds nothing under raw/")
+    message = "a raw source was changed or removed"
+    fix = "Restore it from git, and keep your own version outside raw/."
+    changed = _changed_sources(git, target)
+    return Outcome.of([Finding("raw-changed", "error", message, name, fix=fix) for name in changed])
+
+
+def _check_log(target: Target) -> Outcome:
+    if (git := _history(target)) is None:
+        return _NO_HISTORY
+    if (before := git.committed(LOG_FILE)) is None:
+        return Outcome("not-applicable", reason=f"git does not hold {LOG_FILE}")
+    now = content_of(target.files / LOG_FILE)
+    after = now if isinstance(now, bytes) else b""
+    if line := first_rewritten_line(before, after, merging=git.is_merging()):
+        message = "a committed line of the log was changed or removed"
+        fix = "Restore the line, and append a correction."
+        return Outcome.of([Finding("log-rewritten", "error", message, LOG_FILE, line, fix=fix)])
+    return Outcome("pass")
+
+
+def _inputs(names: Callable[[Git, Target], list[str]]) -> Callable[[Target], Fingerprints]:
+    def inputs(target: Target) -> Fingerprints:
+        if (git := _history(target)) is None:
+            return {}
+        files = fingerprints((target.files / name for name in names(git, target)), target.files)
+        return {"(commit)": git.run("rev-parse", "HEAD").decode().strip(), **files}
+
+    return inputs
+
+
+def _control(name: str, rule: str) -> Control:
+    def build(folder: Path) -> Target:
+        target = write_files(folder, {name: "as it was\n"})
+        git = Git(folder)
+        git.run("init", "--quiet")
+        git.run("config", "commit.gpgsign", "false")
+        git.run("config", "core.hooksPath", ".git/no-hooks")
+        git.commit_only([name], "Start")
+        return target
+
+    return Control(build, lambda target: write_files(target.root, {name: "rewritten\n"}), rule)
+
+
+RAW = Gate(
+    id="raw",
+    scope="commit",
+    fails_when="a committed file under `raw/` is changed or removed",
+    inputs=_inputs(_changed_sources),
+    check=_check_raw,
+    control=_control("raw/notes/a.md", "raw-changed"),
+)
+LOG = Gate(
+    id="log",
+    scope="commit",
+    fails_when="a committed line of `wiki/log.md` is changed or removed",
+    inputs=_inputs(lambda git, target: [LOG_FILE]),
+    check=_check_log,
+    control=_control(LOG_FILE, "log-rewritten"),
+)

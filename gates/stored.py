@@ -1,0 +1,79 @@
+"""Each gate's last result, kept in the cache with the hashes of its inputs."""
+
+import contextlib
+import datetime
+import os
+import tempfile
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from engine.errors import ZvirkaError
+from engine.findings import Finding
+from engine.textfile import file_sha256, sha256
+from engine.workspace.root import cache_folder
+from gates.gate import Fingerprints, Gate, GateVerdict, Outcome, Target, fingerprints
+from zvirka import __version__
+
+
+class StoredResult(BaseModel):
+    version: str
+    date: datetime.date
+    verdict: GateVerdict
+    reason: str | None
+    findings: list[Finding]
+    counts: dict[str, int]
+    inputs: Fingerprints
+    also_read: Fingerprints
+
+
+def read_inputs(gate: Gate, target: Target) -> Fingerprints | None:
+    """Take these before the gate runs, so that an edit made meanwhile shows as stale."""
+    try:
+        return gate.inputs(target)
+    except (ZvirkaError, OSError):
+        return None
+
+
+def remember(
+    gate: Gate, target: Target, outcome: Outcome, inputs: Fingerprints | None, today: datetime.date
+) -> StoredResult:
+    result = StoredResult(
+        version=__version__,
+        date=today,
+        verdict=outcome.verdict,
+        reason=outcome.reason,
+        findings=outcome.findings,
+        counts=outcome.counts,
+        inputs=inputs or {},
+        also_read=fingerprints(outcome.also_read, target.root),
+    )
+    # A verdict stands whether or not it could be cached.
+    with contextlib.suppress(OSError, ValueError):
+        folder = cache_folder(target.root, create=True)
+        data = result.model_dump_json().encode()
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as scratch:
+            scratch.write(data)
+        Path(scratch.name).replace(folder / _file_name(gate, target))
+    return result
+
+
+def recall(gate: Gate, target: Target) -> StoredResult | None:
+    path = cache_folder(target.root, create=False) / _file_name(gate, target)
+    try:
+        return StoredResult.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
+def is_stale(result: StoredResult, gate: Gate, target: Target) -> bool:
+    return (
+        result.version != __version__
+        or result.inputs != (read_inputs(gate, target) or {})
+        or any(file_sha256(target.root / name) != old for name, old in result.also_read.items())
+    )
+
+
+def _file_name(gate: Gate, target: Target) -> str:
+    track = f"-{sha256(os.fsencode(target.track.name))[:16]}" if target.track else ""
+    return f"gate-{gate.id}{track}.json"

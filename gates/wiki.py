@@ -1,0 +1,30 @@
+"""The wiki gate: lint finds no error."""
+
+from engine.wiki.lint import lint
+from engine.wiki.wiki import load_wiki, source_files
+from gates.gate import Control, Gate, Outcome, Target, fingerprints, write_files
+
+
+def _check(target: Target) -> Outcome:
+    if not (target.files / "wiki").is_dir():
+        reason = "no wiki file is staged or tracked" if target.staged else "there is no wiki/"
+        return Outcome("not-applicable", reason=reason)
+    return Outcome.of(lint(load_wiki(target.files)))
+
+
+def _paper(importance: int) -> dict[str, str]:
+    return {"wiki/papers/a.md": f"---\ntitle: A\nslug: a\ntags: []\nimportance: {importance}\n---\n"}
+
+
+WIKI = Gate(
+    id="wiki",
+    scope="commit",
+    fails_when="a page or an edge breaks the schema, or cannot be read",
+    inputs=lambda target: fingerprints(source_files(target.files), target.files),
+    check=_check,
+    control=Control(
+        build=lambda folder: write_files(folder, _paper(importance=3)),
+        spoil=lambda target: write_files(target.root, _paper(importance=9)),
+        rule="bad-range",
+    ),
+)

@@ -9,8 +9,16 @@ from engine.manuscript.reading import choose_manuscript, is_manuscript_name
 from engine.workspace.root import relative
 from engine.workspace.tracks import Track
 from engine.workspace.walk import list_files
-from gates.gate import Control, Fingerprints, Gate, GateVerdict, Outcome, Target
-from gates.gate import fingerprints, write_files
+from gates.gate import (
+    Control,
+    Fingerprints,
+    Gate,
+    GateVerdict,
+    Outcome,
+    Target,
+    fingerprints,
+    write_files,
+)
 
 if TYPE_CHECKING:
     from engine.evidence.audit import Audit, Audited

@@ -13,7 +13,9 @@ def _check(target: Target) -> Outcome:
 
 
 def _paper(importance: int) -> dict[str, str]:
-    return {"wiki/papers/a.md": f"---\ntitle: A\nslug: a\ntags: []\nimportance: {importance}\n---\n"}
+    return {
+        "wiki/papers/a.md": f"---\ntitle: A\nslug: a\ntags: []\nimportance: {importance}\n---\n"
+    }
 
 
 WIKI = Gate(

@@ -50,13 +50,17 @@ def _offered(names: Callable[["Path"], list[str]], typed: str) -> list["Completi
     return [CompletionItem(name) for name in found if name.startswith(typed) and name.isprintable()]
 
 
-def page_ids(context: click.Context, parameter: click.Parameter, typed: str) -> list["CompletionItem"]:
+def page_ids(
+    context: click.Context, parameter: click.Parameter, typed: str
+) -> list["CompletionItem"]:
     from engine.wiki.wiki import page_files
 
     return _offered(lambda root: [f"{p.parent.name}/{p.stem}" for p in page_files(root, [])], typed)
 
 
-def manuscripts(context: click.Context, parameter: click.Parameter, typed: str) -> list["CompletionItem"]:
+def manuscripts(
+    context: click.Context, parameter: click.Parameter, typed: str
+) -> list["CompletionItem"]:
     from click.shell_completion import CompletionItem
 
     from engine.workspace.tracks import list_tracks

@@ -5,7 +5,11 @@ import click
 from app.cli.command import Answer, here, operation
 
 
-@operation("check", ("zvirka check", "the files as they are"), ("zvirka check --staged", "what a commit would hold"))
+@operation(
+    "check",
+    ("zvirka check", "the files as they are"),
+    ("zvirka check --staged", "what a commit would hold"),
+)
 @click.option("--staged", is_flag=True, help="Read git's index instead of the files.")
 @click.option("--all", "every", is_flag=True, help="List warnings and notes too.")
 def check(staged: bool, every: bool) -> Answer:

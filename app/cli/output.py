@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -22,9 +23,10 @@ def print_json(document: object) -> None:
 
 def say(text: str = "", *, err: bool = False, styled: bool = False) -> None:
     """Text that is `styled` was made safe piece by piece, before it got its colours."""
-    stream = click.get_text_stream("stderr" if err else "stdout")
-    encoding = getattr(stream, "encoding", None) or "utf-8"
-    click.echo((text if styled else safe(text)).encode(encoding, "replace").decode(encoding), err=err)
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(
+        (text if styled else safe(text)).encode(encoding, "replace").decode(encoding), err=err
+    )
 
 
 def marked(status: str, text: str | None = None, width: int = 0) -> str:
@@ -34,7 +36,9 @@ def marked(status: str, text: str | None = None, width: int = 0) -> str:
 
 
 def print_status(status: str, name: str, detail: str | None, widths: tuple[int, int]) -> None:
-    line = f"{one_line(name):{widths[0]}}  {marked(status, width=widths[1])}  {one_line(detail or '')}"
+    line = (
+        f"{one_line(name):{widths[0]}}  {marked(status, width=widths[1])}  {one_line(detail or '')}"
+    )
     say(line.rstrip(), styled=True)
 
 

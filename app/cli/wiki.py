@@ -17,7 +17,9 @@ def stats() -> Answer:
     return wiki.stats(wiki.OpenWiki(here())), printing.stats
 
 
-@operation("show", ("zvirka wiki show concepts/skewness", "by id"), ("zvirka wiki show pmm2", "by slug"))
+@operation(
+    "show", ("zvirka wiki show concepts/skewness", "by id"), ("zvirka wiki show pmm2", "by slug")
+)
 @_page
 def show(page: str) -> Answer:
     """Print a page with its links and backlinks."""
@@ -49,7 +51,9 @@ def search(query: tuple[str, ...], limit: int) -> Answer:
     return wiki.search(wiki.OpenWiki(here()), " ".join(query), limit), printing.hits
 
 
-@operation("lint", ("zvirka wiki lint", "exit 1 on an error"), ("zvirka wiki lint --all", "leave none out"))
+@operation(
+    "lint", ("zvirka wiki lint", "exit 1 on an error"), ("zvirka wiki lint --all", "leave none out")
+)
 @click.option("--all", "every", is_flag=True, help="List every warning and note.")
 def lint(every: bool) -> Answer:
     """Check fields, links, reverse links and edges."""
@@ -64,6 +68,8 @@ COMMANDS = (
         "wiki",
         [stats, show, neighbors, search, lint],
         help="Read and check the wiki.\n\nA page's id is folder/slug, as in papers/attention.",
-        epilog=examples(("zvirka wiki search cumulant", "find a page"), ("zvirka wiki lint", "check them all")),
+        epilog=examples(
+            ("zvirka wiki search cumulant", "find a page"), ("zvirka wiki lint", "check them all")
+        ),
     ),
 )

@@ -82,7 +82,9 @@ def _machine() -> Iterator[Diagnosis]:
 
 def _workspace(start: Path) -> Iterator[Diagnosis]:
     root = find_workspace(start)
-    yield _found("workspace", root and str(root), "absent", "Make one with `zvirka init DIR`.")
+    yield _found(
+        "workspace", str(root) if root else None, "absent", "Make one with `zvirka init DIR`."
+    )
     if root is None:
         return
     try:
@@ -93,7 +95,9 @@ def _workspace(start: Path) -> Iterator[Diagnosis]:
         detail = f"{faults[0].place}: {faults[0].message}"
         yield Diagnosis(name="schema", status="broken", detail=detail, fix=faults[0].fix)
     else:
-        detail = f"{OWN_SCHEMA}, then the default" if (root / OWN_SCHEMA).is_dir() else "the default"
+        detail = (
+            f"{OWN_SCHEMA}, then the default" if (root / OWN_SCHEMA).is_dir() else "the default"
+        )
         yield Diagnosis(name="schema", status="ok", detail=detail)
     try:
         yield _history(root)

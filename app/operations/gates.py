@@ -55,7 +55,7 @@ def gate_runs(root: Path) -> list[tuple[Gate, Target]]:
 def _report(gate: Gate, target: Target, result: Outcome | stored.StoredResult) -> GateReport:
     return GateReport(
         id=gate.id,
-        track=target.track and target.track.name,
+        track=target.track.name if target.track else None,
         verdict=result.verdict,
         reason=result.reason,
         findings=result.findings,
@@ -74,7 +74,7 @@ def run_gate(gate: Gate, target: Target) -> GateReport:
 
 def last_result(gate: Gate, target: Target) -> GateReport:
     if (result := stored.recall(gate, target)) is None:
-        return GateReport(id=gate.id, track=target.track and target.track.name)
+        return GateReport(id=gate.id, track=target.track.name if target.track else None)
     report = _report(gate, target, result)
     report.stale = stored.is_stale(result, gate, target)
     return report

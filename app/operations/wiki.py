@@ -88,7 +88,9 @@ class Hits(Result):
 
 
 def _hits(pages: list[Page], limit: int | None = None) -> Hits:
-    return Hits(hits=[Hit(id=page.id, title=page.title) for page in pages[:limit]], total=len(pages))
+    return Hits(
+        hits=[Hit(id=page.id, title=page.title) for page in pages[:limit]], total=len(pages)
+    )
 
 
 def search(opened: OpenWiki, query: str, limit: int) -> Hits:

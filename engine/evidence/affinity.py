@@ -1,7 +1,9 @@
 """How well each stored key fits each printed line, by labels alone."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from engine.evidence.pivot import Side, Trait
 from engine.results.sheet import Facet, Flags, Floats
 
 Masks = NDArray[np.uint64]
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Scores are on the scale of `compare.surprise`, so that labels and agreements can be added.
 _SHARED_WORD = 2.0
@@ -80,7 +83,7 @@ def measure_affinity(
     return Affinity(score, named, full, barred, summary, spoken, caption_bar)
 
 
-def _by_key(trait: Trait, by_code: dict[int, object], kind: type[np.generic]) -> NDArray[np.generic]:
+def _by_key(trait: Trait, by_code: Mapping[int, object], kind: type[Scalar]) -> NDArray[Scalar]:
     # The extra place at the end is where MIXED lands.
     table = np.zeros(len(trait.facet.labels) + 1, dtype=kind)
     table[list(by_code)] = list(by_code.values())
@@ -102,7 +105,9 @@ def _add_trait(
         costs = {code: _SPARE_QUALIFIER for code in qualifiers if mention.strength.get(code) != 1}
     for code, overlap in naming.overlaps.items():
         if lexicon.telling[code] & overlap.stored:
-            costs[code] = _SPARE_WORD * min((lexicon.telling[code] & ~overlap.stored).bit_count(), 3)
+            costs[code] = _SPARE_WORD * min(
+                (lexicon.telling[code] & ~overlap.stored).bit_count(), 3
+            )
     if costs:
         spare += _by_key(trait, costs, np.float64)
 
@@ -114,7 +119,9 @@ def _required(lines: list[Words]) -> list[int]:
         for position in range(min(len(words.parts) for words in lines)):
             same = len({words.line.labels[position].text for words in lines}) == 1
             if same and any(len(words.parts) > 1 for words in lines):
-                required = [r & ~w.parts[position].mask for r, w in zip(required, lines, strict=True)]
+                required = [
+                    r & ~w.parts[position].mask for r, w in zip(required, lines, strict=True)
+                ]
     return required
 
 
@@ -149,7 +156,11 @@ def _bar(
             barred[index] |= unmet & _by_key(trait, other, np.bool_)
         for position, part in enumerate(words.parts):
             # A label that names nothing stored cannot stand for what its neighbour names.
-            if taken[position] and part.phrase.strict and not (matched[index] & np.uint64(part.mask)).any():
+            if (
+                taken[position]
+                and part.phrase.strict
+                and not (matched[index] & np.uint64(part.mask)).any()
+            ):
                 barred[index] |= _by_key(trait, dict.fromkeys(taken[position], True), np.bool_)
 
 

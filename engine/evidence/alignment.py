@@ -57,7 +57,11 @@ def _cube_opinion(panel: list[Judge], place: Place) -> Opinion | None:
     if not panel[0].shifted:
         for judge in panel[1:]:
             other = judge.opinion(place)
-            if other and other.judgement.verdict in CONFIRMED and other.named >= (first.named if first else 0):
+            if (
+                other
+                and other.judgement.verdict in CONFIRMED
+                and other.named >= (first.named if first else 0)
+            ):
                 return other
     return first
 
@@ -74,9 +78,13 @@ def _reconcile(heard: list[Opinion]) -> Opinion:
     if accuser is None or (accuser is not leader and not _is_close(accuser, leader)):
         return leader
     rivals = [o for o in heard if o is not accuser and o.judgement.cells and _is_close(o, accuser)]
-    if not accuser.anchored and any(o.judgement.expected != accuser.judgement.expected for o in rivals):
+    if not accuser.anchored and any(
+        o.judgement.expected != accuser.judgement.expected for o in rivals
+    ):
         cells = tuple(o.judgement.cells[0] for o in (accuser, *rivals))
-        return _undecided(accuser, Judgement("ambiguous", "its labels fit several files, and none agrees", cells))
+        return _undecided(
+            accuser, Judgement("ambiguous", "its labels fit several files, and none agrees", cells)
+        )
     return accuser
 
 

@@ -57,11 +57,15 @@ def audit_numbers(manuscript: Path, root: Path) -> Audit:
             judgement = aligned.get(claim) or _unplaced(claim, stores, results.unread)
         place, audited = (claim.file, claim.line, claim.column), Audited(claim, judgement)
         by_place[place] = min(
-            by_place.get(place, audited), audited, key=lambda a: _PRECEDENCE.index(a.judgement.verdict)
+            by_place.get(place, audited),
+            audited,
+            key=lambda a: _PRECEDENCE.index(a.judgement.verdict),
         )
     order = {source.name: index for index, source in enumerate(document.sources.files)}
     ordered = [by_place[place] for place in sorted(by_place, key=lambda p: (order[p[0]], *p[1:]))]
-    return Audit(document, ordered, worst_first(document.findings + results.findings), len(results.sheets))
+    return Audit(
+        document, ordered, worst_first(document.findings + results.findings), len(results.sheets)
+    )
 
 
 def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim, Judgement]:

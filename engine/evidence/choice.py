@@ -114,7 +114,7 @@ class Chooser:
             held = {line: int(trait.codes[key]) for line, key in self.held.items()}
             for line in range(len(lines)):
                 codes = [code for other, code in held.items() if other != line]
-                usual = max(set(codes), key=codes.count, default=None)
+                usual = max(set(codes), key=codes.count, default=NO_KEY)
                 enough = len(codes) > 1 or self.index == COLUMNS
                 if codes and enough and codes.count(usual) >= 0.75 * len(codes):
                     bonus[line] += _CONSENSUS * (trait.codes == usual) * (not namings[line].whole)
@@ -156,5 +156,6 @@ class Chooser:
             return False
         ranks = self._ranks()
         return len(ranks) == count and any(
-            all(ranks[(line + shift) % count] == key for line, key in held.items()) for shift in (1, -1)
+            all(ranks[(line + shift) % count] == key for line, key in held.items())
+            for shift in (1, -1)
         )

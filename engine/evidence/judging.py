@@ -48,7 +48,10 @@ class Judge:
 
     def opinion(self, place: Place) -> Opinion | None:
         """None where this mapping knows nothing of the place."""
-        row, column = choices = (self.choosers[ROWS].choose(place), self.choosers[COLUMNS].choose(place))
+        row, column = choices = (
+            self.choosers[ROWS].choose(place),
+            self.choosers[COLUMNS].choose(place),
+        )
         rest = self.mapping.gain - self.mapping.agreed.get(place, 0)
         anchored = rest >= _TABLE_BAR
         if not anchored and not (row.full and column.full and self._is_mostly_named):
@@ -67,7 +70,9 @@ class Judge:
         axes = zip(self.mapping.axes, place, choices, strict=True)
         return sum(float(a.affinity.score[line, c.ties[0]]) for a, line, c in axes if len(c.ties))
 
-    def _judge(self, place: Place, choices: tuple[Choice, Choice], anchored: bool) -> Judgement | None:
+    def _judge(
+        self, place: Place, choices: tuple[Choice, Choice], anchored: bool
+    ) -> Judgement | None:
         row, column = choices
         number = self.printed.numbers[place]
         if not all(len(choice.ties) and _is_known(choice) for choice in choices):
@@ -122,7 +127,9 @@ class Judge:
                 if other != place and numbers[other].percent == numbers[place].percent
             )
             seen = Counter(self.mapping.scales[o].factor for o in alike if o in self.mapping.scales)
-            witnessed += [s for factor, _ in seen.most_common() for s in allowed if s.factor == factor]
+            witnessed += [
+                s for factor, _ in seen.most_common() for s in allowed if s.factor == factor
+            ]
             if len(seen) == 1 and seen.total() > 1 and witnessed:
                 return witnessed[-1:]
         return list(dict.fromkeys([*witnessed, *(s for s in allowed if s.announced)]))
@@ -180,8 +187,13 @@ class Judge:
         rivals = pivot.cells_at(row.rivals, column.rivals)
         if agrees(number, self.cube.values[rivals] * scale.factor).any():
             return "another cell that fits its labels nearly as well agrees with it"
-        step = stored_step(self.cube.values[pivot.columns.cells(int(column.ties[0]))]) * scale.factor
-        if step > number.step * 1.5 and abs(self.cube.values[cell] * scale.factor - number.value) <= step / 2:
+        step = (
+            stored_step(self.cube.values[pivot.columns.cells(int(column.ties[0]))]) * scale.factor
+        )
+        if (
+            step > number.step * 1.5
+            and abs(self.cube.values[cell] * scale.factor - number.value) <= step / 2
+        ):
             return "it is stored with fewer digits than are printed"
         if number.percent and not (row.agreeing or column.agreeing or row.displaced):
             return "nothing shows whether the file holds percentages"
@@ -195,7 +207,9 @@ class Judge:
         spoken = set().union(*(axis.affinity.spoken for axis in self.mapping.axes))
         mentions = self.mapping.meeting.mentions
         return any(
-            facet.kind in ("key", "position") and facet.depth >= 0 and (facet.name or facet.kind == "position")
+            facet.kind in ("key", "position")
+            and facet.depth >= 0
+            and (facet.name or facet.kind == "position")
             for facet in self.mapping.meeting.store.axes
             if facet not in spoken and not mentions[facet].fixed
         )
@@ -203,7 +217,11 @@ class Judge:
     def _is_of_the_same_size(self, place: Place) -> bool:
         """A stale table is near its results. One about something else seldom is."""
         distances = [
-            min(_distance(number.value, self.cube.values[cell] * s.factor) for s in self.printed.scales[other] if s.announced)
+            min(
+                _distance(number.value, self.cube.values[cell] * s.factor)
+                for s in self.printed.scales[other]
+                if s.announced
+            )
             for other, number in self.printed.numbers.items()
             if other != place and (cell := self.mapping.cell(other)) is not None
         ]
@@ -238,7 +256,9 @@ def _may_accuse(choice: Choice) -> bool:
     if choice.full or (choice.named and choice.displaced is not None):
         return True
     if choice.named or choice.in_order:
-        return mostly_agrees and (choice.support >= _TO_CONFIRM or (choice.in_order and not choice.missing))
+        return mostly_agrees and (
+            choice.support >= _TO_CONFIRM or (choice.in_order and not choice.missing)
+        )
     return mostly_agrees and choice.support >= _TO_ACCUSE
 
 

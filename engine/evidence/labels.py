@@ -56,7 +56,9 @@ def _required(text: str, words: Phrase) -> int:
     optional = {word.text for remark in remarks for word in phrase(remark, printed=True).words}
     if "{" in text:
         return 0
-    return words.strict & sum(1 << i for i, word in enumerate(words.words) if word.text not in optional)
+    return words.strict & sum(
+        1 << i for i, word in enumerate(words.words) if word.text not in optional
+    )
 
 
 @dataclass(slots=True)
@@ -78,7 +80,9 @@ class Naming:
 
     def finish(self, lexicon: Lexicon) -> None:
         self.whole = {
-            code for code, overlap in self.overlaps.items() if not lexicon.telling[code] & ~overlap.stored
+            code
+            for code, overlap in self.overlaps.items()
+            if not lexicon.telling[code] & ~overlap.stored
         }
 
 

@@ -33,7 +33,9 @@ class Lexicon:
         for code, stored in enumerate(self.phrases):
             for form, mask in stored.forms.items():
                 self.forms[form].append((code, mask))
-                self.by_start[form[:3]].update([form] if form.isalpha() and mask.bit_count() == 1 else ())
+                self.by_start[form[:3]].update(
+                    [form] if form.isalpha() and mask.bit_count() == 1 else ()
+                )
             for index, word in enumerate(stored.words):
                 for spelling in word.spellings:
                     self.numbers[spelling].append((code, 1 << index))

@@ -84,7 +84,9 @@ class Mapping:
             cells = crossing.side.cells(key) if key != NO_KEY else crossing.keys[:0]
             values, number = self.pivot.cube.values[cells], self.printed.numbers[place]
             hits = [agrees(number, values * scale.factor) for scale in self.printed.scales[place]]
-            self._agreeing[place, axis, key] = self.axes[axis].side.keys[cells[np.any(hits, axis=0)]]
+            self._agreeing[place, axis, key] = self.axes[axis].side.keys[
+                cells[np.any(hits, axis=0)]
+            ]
         return self._agreeing[place, axis, key]
 
     def _weigh(self, axis: int) -> None:

@@ -33,7 +33,9 @@ class Printed:
         self.lines = ([Words(row) for row in table.rows], [Words(col) for col in table.columns])
         self.numbers: dict[Place, Number] = {p: c.number for p, c in table.entries.items()}
         self.scales: dict[Place, tuple[Scale, ...]] = {p: scales_at(table, p) for p in self.numbers}
-        self.places: tuple[list[list[Place]], ...] = tuple([[] for _ in axis] for axis in self.lines)
+        self.places: tuple[list[list[Place]], ...] = tuple(
+            [[] for _ in axis] for axis in self.lines
+        )
         for place in self.numbers:
             for axis in (ROWS, COLUMNS):
                 self.places[axis][place[axis]].append(place)
@@ -64,7 +66,9 @@ class Meeting:
     @cached_property
     def namings(self) -> tuple[dict[Facet, list[Naming]], ...]:
         lexicons = self.store.lexicons.items()
-        return tuple({f: read_lines(axis, lex) for f, lex in lexicons} for axis in self.printed.lines)
+        return tuple(
+            {f: read_lines(axis, lex) for f, lex in lexicons} for axis in self.printed.lines
+        )
 
     @cached_property
     def mentions(self) -> dict[Facet, Mention]:
@@ -77,7 +81,9 @@ class Meeting:
         axes = self.store.axes[:_MAX_AXES]
         bits = np.array([1 << index for index in range(len(axes))], dtype=np.int64)
         codes = {
-            place: np.array([facet.codes[seen.cells] for facet in axes]).reshape(len(axes), len(seen.cells)).T
+            place: np.array([facet.codes[seen.cells] for facet in axes])
+            .reshape(len(axes), len(seen.cells))
+            .T
             for place, seen in self.sightings.items()
             if 0 < len(seen.cells) <= _MAX_PAIRED
         }

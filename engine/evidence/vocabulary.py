@@ -70,5 +70,15 @@ ROLE_MEANINGS = {
 }
 TRANSLITERATION = str.maketrans(
     dict(zip("абвгґдезиіїйклмнопрстуфцэы", "abvggdeziiiiklmnoprstufcei", strict=True))
-    | {"є": "e", "ж": "zh", "х": "h", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "u", "я": "a", "ь": ""}
+    | {
+        "є": "e",
+        "ж": "zh",
+        "х": "h",
+        "ч": "ch",
+        "ш": "sh",
+        "щ": "shch",
+        "ю": "u",
+        "я": "a",
+        "ь": "",
+    }
 )

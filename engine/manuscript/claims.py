@@ -15,7 +15,8 @@ _CONTEXT_REACH = 70
 class Claim:
     """`text` is its digits as typed, and `column` that of the first of them.
 
-    `printed` is how it reads, with sign and power of ten. `ignored` is why it is no result claim, if it is none.
+    `printed` is how it reads, with sign and power of ten. `ignored` is why it is no result
+    claim, if it is none.
     """
 
     file: str

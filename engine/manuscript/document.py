@@ -68,7 +68,9 @@ class Text:
     def add(self, chars: str, origin: int = GENERATED, style: int = 0) -> None:
         self.pieces.append(chars)
         count = len(chars)
-        self.origins += [GENERATED] * count if origin == GENERATED else range(origin, origin + count)
+        self.origins += (
+            [GENERATED] * count if origin == GENERATED else range(origin, origin + count)
+        )
         self.styles += [style] * count
 
     def __str__(self) -> str:

@@ -27,7 +27,9 @@ def extract_claims(document: Document) -> Claims:
         for number in _typed(block.text, find_numbers(block.text, usual_comma)):
             ignored = why_not_a_claim(block.text, number) or _is_a_setting(block, number)
             claims.all.append(
-                make_claim(document.sources, block.text, number, block.where, block.section, ignored)
+                make_claim(
+                    document.sources, block.text, number, block.where, block.section, ignored
+                )
             )
     return claims
 

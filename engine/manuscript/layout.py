@@ -72,7 +72,9 @@ def _spread(table: Table, cells: Grid) -> Grid:
             for index in range(top + step, top + source.rows, step):
                 if not 0 <= index < len(grid) or left >= width or grid[index][left].words:
                     break
-                grid[index][left : left + cell.span] = [cell] * len(grid[index][left : left + cell.span])
+                grid[index][left : left + cell.span] = [cell] * len(
+                    grid[index][left : left + cell.span]
+                )
             left += cell.span
     return grid
 
@@ -163,8 +165,11 @@ def _holds_only_asides(row: list[Cell], stubs: list[int]) -> bool:
     """A row of standard errors in brackets, under the row of estimates."""
     filled = [cell for cell in row if cell.words]
     unlabelled = not any(row[index].words and row[index].span == 1 for index in stubs[-1:])
-    return unlabelled and bool(filled) and all(c.words[0] in "([±" for c in filled if c.values) and (
-        any(cell.values for cell in filled)
+    return (
+        unlabelled
+        and bool(filled)
+        and all(c.words[0] in "([±" for c in filled if c.values)
+        and (any(cell.values for cell in filled))
     )
 
 
@@ -191,7 +196,11 @@ class _Body:
                 used = Counter()
                 self._start_row(row, group, carried)
             for index, cell in enumerate(row):
-                if index not in self.stubs and cell not in self.seen and cell not in self.layout.labels:
+                if (
+                    index not in self.stubs
+                    and cell not in self.seen
+                    and cell not in self.layout.labels
+                ):
                     self._place(cell, index, used, continues)
         for column, role, _ in self.parts:
             has_others = sum(other == column for other, _, _ in self.parts) > 1

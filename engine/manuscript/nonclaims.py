@@ -33,7 +33,7 @@ _ORDINAL = re.compile(
 _ADDRESS = re.compile(r"(?:https?://|www\.|doi[:.]|arxiv:|isbn|issn)\s?\S*$", re.IGNORECASE)
 _IN_NAME = re.compile(r"(?:[^\W\d]|[^\W\d]-|[^\W\d][\w.]*\d-|\w\((?:\d+,\s?)*)$")
 _LETTERS_AFTER = re.compile(r"[^\W\d_]+")
-_UNITS = set("x k K M B G s ms ns h min d KB MB GB TB kB Hz kHz MHz dB m km g kg mg mm cm nm".split())
+_UNIT = re.compile(r"[xkKMBGhd]|[mn]?s|min|[kKMGT]B|[kM]?Hz|dB|[kcmn]?m|[km]?g")
 _LEVEL = re.compile(
     r"[\s-]*(?:\w+\s+){0,2}?(?:CIs?\b|confidence|credible|interval|довірч|ДІ\b)", re.IGNORECASE
 )
@@ -61,7 +61,7 @@ def why_not_a_claim(text: Text, number: Number, *, is_value_cell: bool = False) 
     in_name = _IN_NAME.search(before) and (number.is_whole or not before.endswith("("))
     if in_name and not follows_script and not (is_value_cell and before.endswith("(")):
         return "part of a name"
-    if letters and number.is_whole and letters[0] not in _UNITS and letters[0].isascii():
+    if letters and number.is_whole and not _UNIT.fullmatch(letters[0]) and letters[0].isascii():
         return "part of a name"
     if number.percent and number.is_whole and _LEVEL.match(after):
         return "a confidence level"

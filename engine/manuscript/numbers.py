@@ -24,14 +24,15 @@ _POWER = re.compile(rf"\s*[×·⋅x*]\s*10\s*{_EXPONENT}|[eE](?P<e>[-−+]?[0-9]
 _BARE_POWER = re.compile(_EXPONENT)
 _PERCENT = re.compile(r"\s*(?:%|per ?cent\b|p\.?p\b|відсот)")
 _SIGN = re.compile(r"(?:(?P<operand>[\w)\]}%])(?P<gap>\s*))?(?P<sign>[-−–+])(?P<space>\s*)[$€£]?$")
-_RELATIONS: tuple[tuple[Relation, re.Pattern[str]], ...] = tuple(
-    (relation, re.compile(rf"(?:[{signs}]|\b(?:{words}))\s*[$€£]?$", re.IGNORECASE))  # type: ignore[misc]
-    for relation, signs, words in (
-        ("<", "<≤⩽≲", "less than|under|below|at most|up to|менше|менш ніж|не більше"),
-        (">", ">≥⩾≳", "more than|over|above|at least|понад|більше|більш ніж|щонайменше"),
-        ("≈", "≈∼~≃", "about|around|roughly|approximately|nearly|близько|приблизно|майже"),
-    )
-)
+_BEFORE_A_BOUND: dict[Relation, str] = {
+    "<": r"[<≤⩽≲]|\b(?:less than|under|below|at most|up to|менше|менш ніж|не більше)",
+    ">": r"[>≥⩾≳]|\b(?:more than|over|above|at least|понад|більше|більш ніж|щонайменше)",
+    "≈": r"[≈∼~≃]|\b(?:about|around|roughly|approximately|nearly|близько|приблизно|майже)",
+}
+_RELATIONS = {
+    relation: re.compile(rf"(?:{words})\s*[$€£]?$", re.IGNORECASE)
+    for relation, words in _BEFORE_A_BOUND.items()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,9 @@ def _readings(
     """The numbers in a run of digits and separators, each as plain digits with a point."""
     chars = text.chars
     # A script ends a number: $1.5^{2}3$ and $x_1,2$ are not runs.
-    cut = next((i for i in range(start, end) if (text.styles[i] ^ text.styles[start]) & SCRIPT), end)
+    cut = next(
+        (i for i in range(start, end) if (text.styles[i] ^ text.styles[start]) & SCRIPT), end
+    )
     if cut < end:
         for part_start, part_end in ((start, cut), (cut, end)):
             for run in _RUN.finditer(chars, part_start, part_end):
@@ -150,7 +153,7 @@ def _number(text: Text, start: int, end: int, plain: str) -> Number:
         right = percent.end()
     left, negative = _sign(text, start)
     before = chars[max(left - 20, 0) : left]
-    relation = next((name for name, pattern in _RELATIONS if pattern.search(before)), "=")
+    relation: Relation = next((r for r, words in _RELATIONS.items() if words.search(before)), "=")
     value = float(f"{'-' * negative}{plain}e{exponent}")
     step = float(f"1e{exponent - decimals}")
     return Number(start, end, left, right, value, step, relation, bool(percent))

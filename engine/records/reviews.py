@@ -33,6 +33,7 @@ class Review:
     """Every opinion on one version of one passage."""
 
     file: str
+    sha256: str
     label: str | None
     line: int | None
     excerpt: str | None
@@ -68,6 +69,7 @@ def _review(group: list[tuple[StoredRecord, Opinion]], root: Path) -> Review:
     verdicts = {opinion.verdict.casefold() for opinion in opinions if opinion.verdict}
     return Review(
         file=relative(first.subject_path, root),
+        sha256=subject.sha256,
         label=subject.label,
         line=subject.line,
         excerpt=subject.excerpt,

@@ -13,7 +13,16 @@ from engine.results.keys import choose_keys
 from engine.results.sheet import Cell, Codes, Facet, FacetKind, Flags, Floats, Sheet
 
 _SAME_SHAPE = 0.6
-_COPIED = {"paper", "article", "manuscript", "published", "reported", "claimed", "printed", "target"}
+_COPIED = {
+    "paper",
+    "article",
+    "manuscript",
+    "published",
+    "reported",
+    "claimed",
+    "printed",
+    "target",
+}
 Slot = tuple[str, FacetKind, int]
 
 
@@ -25,7 +34,9 @@ class Cube:
         kept = [np.flatnonzero(~_repeats_the_paper(sheet)) for sheet in sheets]
         self.files: Codes = np.repeat(np.arange(len(sheets)), [len(cells) for cells in kept])
         self.indexes: Codes = np.concatenate(kept)
-        self.values: Floats = np.concatenate([s.values[k] for s, k in zip(sheets, kept, strict=True)])
+        self.values: Floats = np.concatenate(
+            [s.values[k] for s, k in zip(sheets, kept, strict=True)]
+        )
         self._kept = kept
 
     def __len__(self) -> int:
@@ -71,7 +82,9 @@ class Cube:
             codes.append(numbers[own])
         present = [part for part in parts if part]
         identifies = any(part.identifies for part in present)
-        return replace(present[0], labels=list(seen), codes=np.concatenate(codes), identifies=identifies)
+        return replace(
+            present[0], labels=list(seen), codes=np.concatenate(codes), identifies=identifies
+        )
 
     def _telling_files_apart(self, joined: list[Facet], paths: list[Facet]) -> list[Facet]:
         """Words that hold for a whole file, then the parts of its path, then such numbers."""

@@ -8,7 +8,7 @@ import numpy as np
 from engine.results.columns import as_numbers, decimal_mark, is_missing, is_number
 from engine.results.dialect import parse_delimited
 from engine.results.keys import MAX_KEY_CANDIDATES, choose_keys, looks_like_settings, number_label
-from engine.results.sheet import Facet, Floats, Sheet, combine
+from engine.results.sheet import Facet, FacetKind, Floats, Sheet, combine
 
 MAX_FAULTS_SHOWN = 3
 _ROW_NAMES = {"", "unnamed: 0"}
@@ -63,11 +63,14 @@ def _as_facet(name: str, texts: Sequence[str], values: Floats | None) -> Facet |
     if not looks_like_settings(values) and not words:
         return None
     distinct, first, codes = np.unique(values, return_index=True, return_inverse=True)
-    counts_rows = name.lower() in _ROW_NAMES and len(distinct) == len(values) == distinct[-1] - distinct[0] + 1
+    counts_rows = (
+        name.lower() in _ROW_NAMES
+        and len(distinct) == len(values) == distinct[-1] - distinct[0] + 1
+    )
     if words:
         labels = (number_label(v) or text.strip() for v, text in zip(values, texts, strict=True))
         return Facet.of(name, "key", labels)
-    kind = "position" if counts_rows else "key"
+    kind: FacetKind = "position" if counts_rows else "key"
     return Facet(name, kind, [number_label(values[index]) for index in first], codes)
 
 

@@ -67,7 +67,9 @@ def _rows(text: str, delimiter: str, faults: list[InputError]) -> Iterator[Row]:
             fields = next(reader, None)
         except csv.Error as error:
             quote = "a quote is never closed" if "end of data" in str(error) else str(error)
-            faults.append(InputError(f"{quote}; lines {line}-{reader.line_num} not read", line=line))
+            faults.append(
+                InputError(f"{quote}; lines {line}-{reader.line_num} not read", line=line)
+            )
             fields = []
         if fields is None:
             return
@@ -80,7 +82,9 @@ def _rows(text: str, delimiter: str, faults: list[InputError]) -> Iterator[Row]:
 def _usual_width(rows: list[Row]) -> int:
     widths = Counter(len(row.fields) for row in rows)
     with_numbers = Counter(len(row.fields) for row in rows if any(map(is_number, row.fields)))
-    return max(with_numbers or widths, key=lambda width: (widths[width], with_numbers[width], width))
+    return max(
+        with_numbers or widths, key=lambda width: (widths[width], with_numbers[width], width)
+    )
 
 
 def _guess_delimiter(text: str) -> str:
@@ -145,5 +149,7 @@ def _header(rows: list[Row], width: int) -> tuple[list[str], int]:
 
 
 def _is_all_data(fields: list[str]) -> bool:
-    measured = any(is_number(text) and len(text.lstrip("-0.,")) > 3 and not text.isdigit() for text in fields)
+    measured = any(
+        is_number(text) and len(text.lstrip("-0.,")) > 3 and not text.isdigit() for text in fields
+    )
     return measured and all(is_number(text) or is_missing(text) for text in fields[1:])

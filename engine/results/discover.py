@@ -83,5 +83,7 @@ def read_results(root: Path) -> Results:
         first = next(path for path in other_formats if path.suffix.lower() == suffix)
         message = f"{suffix} is not a format that Zvirka reads; {counted(count, 'file')} not read"
         fix = "Export the numbers that the paper prints to CSV or JSON."
-        results.findings.append(Finding("unread-format", "info", message, relative(first, root), fix=fix))
+        results.findings.append(
+            Finding("unread-format", "info", message, relative(first, root), fix=fix)
+        )
     return results

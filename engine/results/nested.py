@@ -73,7 +73,9 @@ def nested_sheet(name: str, document: Any) -> Sheet:
         texts = (notes.get(field, "") for notes in walk.record_notes)
         facets.append(Facet.of(field, "key", texts, _INNERMOST).take(records, identifies=False))
     columns = Facet.of("", "column", walk.columns)
-    return Sheet(name, np.array(walk.values, dtype=np.float64), columns, facets, records, walk.paths)
+    return Sheet(
+        name, np.array(walk.values, dtype=np.float64), columns, facets, records, walk.paths
+    )
 
 
 def _as_number(value: Any) -> float | None:
@@ -146,7 +148,9 @@ class _Walk:
                 self._leaf(value, pointers[key], key)
         for key, value in node.items():
             if _holds_cells(value):
-                self.visit(value, pointers[key], (*steps, (("", "key", depth), key)), notes, depth + 1)
+                self.visit(
+                    value, pointers[key], (*steps, (("", "key", depth), key)), notes, depth + 1
+                )
 
     def _record(self, steps: tuple[Step, ...], notes: dict[str, str]) -> None:
         self.record_steps.append(steps)
@@ -164,7 +168,7 @@ class _Walk:
 
 
 def _item_steps(items: list[Any], depth: int) -> list[tuple[Step, ...]]:
-    """A list of objects is a table: its key fields label an item, and its index is a last resort."""
+    """A list of objects is a table. Its key fields label an item; its index is a last resort."""
     candidates = []
     if all(isinstance(item, dict) for item in items):
         for field in list(items[0])[:MAX_KEY_CANDIDATES]:

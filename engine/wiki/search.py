@@ -80,6 +80,8 @@ def filter_pages(pages: Iterable[Page], query: str) -> list[Page]:
     words = fold(query).split()
 
     def names(page: Page) -> str:
-        return fold(" ".join([page.id, page.title, *_aliases(page), str(page.fields.get("tags", ""))]))
+        return fold(
+            " ".join([page.id, page.title, *_aliases(page), str(page.fields.get("tags", ""))])
+        )
 
     return [page for page in pages if not words or all(map(names(page).__contains__, words))]

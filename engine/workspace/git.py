@@ -41,10 +41,12 @@ class Git:
             raise Unavailable("git is not installed", fix="Install git; see `zvirka doctor`.")
         from git import Git as Runner
 
-        unset = [word for name in _REPOSITORY_VARIABLES if name in os.environ for word in ("-u", name)]
+        unset = [
+            word for name in _REPOSITORY_VARIABLES if name in os.environ for word in ("-u", name)
+        ]
         # Optional locks would make `status` compete with an agent's commit for the index.
         options = ["--no-optional-locks", "-c", "core.fsmonitor=false"]
-        status, output, complaint = Runner(self.folder).execute(  # type: ignore[call-overload]
+        status, output, complaint = Runner(self.folder).execute(
             [*(["env", *unset, *self._index] if unset else []), "git", *options, *arguments],
             with_extended_output=True,
             with_exceptions=False,

@@ -132,7 +132,9 @@ class Journal:
         parents = {parent for name in after for parent in Path(name).parents}
         manifest = {
             "format": FORMAT,
-            "files": [[name, _fingerprint(before[name]), _fingerprint(after[name])] for name in after],
+            "files": [
+                [name, _fingerprint(before[name]), _fingerprint(after[name])] for name in after
+            ],
             "new_folders": [p.as_posix() for p in parents if not (self.root / p).exists()],
         }
         _stage(self.manifest, json.dumps(manifest).encode())

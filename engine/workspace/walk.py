@@ -51,7 +51,9 @@ def list_files(root: Path, wanted: Callable[[str], bool]) -> Listing:
                 entries = list(scan)
         except OSError as error:
             message = f"this folder cannot be read: {error.strerror}"
-            listing.findings.append(Finding("unreadable", "warning", message, relative(folder, root)))
+            listing.findings.append(
+                Finding("unreadable", "warning", message, relative(folder, root))
+            )
             continue
         if folder != root and any(e.name in ("pyvenv.cfg", "conda-meta") for e in entries):
             continue

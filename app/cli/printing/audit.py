@@ -22,7 +22,9 @@ def print_audit(audit: NumberAudit, *, every: bool) -> None:
     print_findings([finding.under(audit.root) for finding in audit.findings], err=True)
     manuscript = posixpath.normpath(posixpath.join(audit.root, audit.manuscript))
     say(f"\n{one_line(manuscript)}, against {counted(audit.result_files, 'result file')}:")
-    counts = (marked(v, f"{n} {v}") for v, n in tally({str(v): n for v, n in audit.summary.items()}) if n)
+    counts = (
+        marked(v, f"{n} {v}") for v, n in tally({str(v): n for v, n in audit.summary.items()}) if n
+    )
     say("  ".join(counts) or "no numbers", styled=True)
     hint = "" if every or len(unsettled) <= _UNSETTLED_SHOWN else " (--all lists every number)"
     say(f"{marked(audit.verdict)}: {audit.reason}{hint}", styled=True)

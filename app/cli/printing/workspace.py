@@ -27,7 +27,9 @@ def tracks(result: Tracks) -> None:
     for track in result.tracks:
         say(f"{one_line(track.name)}  ({one_line(git_text(track))})")
         for gate in track.gates:
-            verdict = f"{marked(gate.verdict)}  {one_line(gate.reason or '')}  " if gate.verdict else ""
+            verdict = (
+                f"{marked(gate.verdict)}  {one_line(gate.reason or '')}  " if gate.verdict else ""
+            )
             say(f"    {gate.id}  {verdict}({age_text(gate)})", styled=True)
     if not result.tracks:
         say("No tracks. Put a manuscript's folder in tracks/, or name it in zvirka.yaml.", err=True)

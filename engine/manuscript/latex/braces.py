@@ -35,7 +35,9 @@ def _unmatched(tokens: list[Token], *, blame_environments: bool) -> tuple[set[in
                 environments.pop()
         elif token.kind is Kind.BEGIN and blame_environments:
             environments.append(index)
-        elif token.kind is Kind.END and environments and tokens[environments[-1]].text == token.text:
+        elif (
+            token.kind is Kind.END and environments and tokens[environments[-1]].text == token.text
+        ):
             begun = environments.pop()
             while braces and braces[-1] > begun:
                 unclosed.add(braces.pop())

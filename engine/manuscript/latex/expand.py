@@ -131,7 +131,9 @@ class Expander:
         if upcoming and upcoming.kind is Kind.TEXT and not upcoming.is_blank():
             parts = [self._unbraced_name()]
         else:
-            parts = [self._name(part or []) for part in self.stream.arguments(_INPUTS[command.text])]
+            parts = [
+                self._name(part or []) for part in self.stream.arguments(_INPUTS[command.text])
+            ]
         name = Path(*parts).as_posix().strip('"')
         if found := self.inputs.follow(command, name, [file.path for file in self.files]):
             self.files.append(_OpenFile(found[0], len(self.stream)))

@@ -29,7 +29,9 @@ class Inputs:
             name = relative(path, self.root)
             decoded = read_text(path, MAX_SOURCE_BYTES)
             if line := decoded.first_bad_line:
-                self.document.findings.append(Finding("encoding", "info", decoded.guess, name, line))
+                self.document.findings.append(
+                    Finding("encoding", "info", decoded.guess, name, line)
+                )
             source = self.document.sources.add(name, decoded.text)
             self._tokens[path] = balance(tokenize(source, self.document), self.document)
         return self._tokens[path]

@@ -78,7 +78,9 @@ DIMENSIONS = {
     *("vskip", "hskip", "kern", "mkern", "mskip", "tabcolsep", "arraycolsep", "parskip"),
     *("parindent", "itemsep", "baselineskip", "looseness", "penalty", "emergencystretch"),
 }
-ACCENTS = dict(zip("`'^~=u.\"Hvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030b\u030c\u0327", strict=True))  # fmt: skip
+ACCENTS = {"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304"}
+ACCENTS |= {"u": "\u0306", ".": "\u0307", '"': "\u0308", "H": "\u030b", "v": "\u030c"}
+ACCENTS |= {"c": "\u0327"}
 
 TABLES: dict[str, str] = {
     **_all("[{", "tabular longtable longtable* supertabular xtabular tblr longtblr NiceTabular"),
@@ -105,8 +107,18 @@ _SYMBOLS = {
     **dict.fromkeys(("!", "-", "/", "@"), ""),
     # As a unit, so that 0.5\textwidth reads as a length wherever it turns up.
     **dict.fromkeys(("textwidth", "linewidth", "columnwidth", "textheight", "hsize"), "pt"),
-    **{"%": "%", "percent": "%", "|": "|", "le": "≤", "ge": "≥", "sim": "∼", "textminus": "−"},
-    **{"textpm": "±", "textless": "<", "textgreater": ">", "times": "×", "cdot": "·"},
+    "%": "%",
+    "percent": "%",
+    "|": "|",
+    "le": "≤",
+    "ge": "≥",
+    "sim": "∼",
+    "textminus": "−",
+    "textpm": "±",
+    "textless": "<",
+    "textgreater": ">",
+    "times": "×",
+    "cdot": "·",
     **{name: f"{name} " for name in ("log", "ln", "exp", "min", "max", "sup", "inf", "sin", "cos")},
 }
 

@@ -47,7 +47,8 @@ class Stream:
 
     def until(self, stops: Callable[[Token], bool]) -> tuple[list[Token], Token | None]:
         """Tokens up to the first one outside braces that `stops`, and that one."""
-        taken, depth = [], 0
+        taken: list[Token] = []
+        depth = 0
         for token in self:
             if depth == 0 and stops(token):
                 return taken, token
@@ -66,9 +67,11 @@ class Stream:
             return None
         floor = len(self) - MAX_OPTION_TOKENS
         taken, stop = self.until(
-            lambda t: t[:2] == (Kind.TEXT, "]")
-            or t.kind in (Kind.PARAGRAPH, Kind.CLOSE)
-            or len(self) < floor
+            lambda t: (
+                t[:2] == (Kind.TEXT, "]")
+                or t.kind in (Kind.PARAGRAPH, Kind.CLOSE)
+                or len(self) < floor
+            )
         )
         if stop and stop[:2] == (Kind.TEXT, "]"):
             return taken
@@ -91,8 +94,10 @@ class Stream:
 
     def up_to_text(self, delimiter: str) -> list[Token]:
         taken, stop = self.until(
-            lambda t: (t.kind is Kind.TEXT and delimiter in t.text)
-            or t.kind in (Kind.PARAGRAPH, Kind.CLOSE)
+            lambda t: (
+                (t.kind is Kind.TEXT and delimiter in t.text)
+                or t.kind in (Kind.PARAGRAPH, Kind.CLOSE)
+            )
         )
         if stop is None or stop.kind is not Kind.TEXT:
             self.push([stop] if stop else [])

@@ -60,7 +60,9 @@ class Validator:
         try:
             self.model.model_validate(values)
         except ValidationError as error:
-            found = (self._misfit(detail["loc"], detail["type"], values) for detail in error.errors())
+            found = (
+                self._misfit(detail["loc"], detail["type"], values) for detail in error.errors()
+            )
             yield from dict.fromkeys(found)
         for name, spec in self.specs.items():
             when = spec.required_when

@@ -1,0 +1,38 @@
+"""The keys of the pane in view, and those that work everywhere."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+EVERYWHERE = (
+    ("1 2 3 4", "wiki graph, tracks, gates, disagreements"),
+    ("Tab", "the next box"),
+    ("↑  ↓", "move or scroll (also j and k; g and G for the ends)"),
+    ("e", "open what is under the cursor in $EDITOR"),
+    ("r", "reload; changes to files are followed without it"),
+    ("q", "quit"),
+)
+
+
+class HelpScreen(ModalScreen[None]):
+    AUTO_FOCUS = "VerticalScroll"
+    BINDINGS = [Binding("escape,question_mark,q", "dismiss", show=False)]
+
+    def __init__(self, pane: str, keys: tuple[tuple[str, str], ...]) -> None:
+        super().__init__()
+        self.sections = {pane: keys, "Everywhere": EVERYWHERE}
+
+    def compose(self) -> ComposeResult:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="bold", no_wrap=True)
+        for heading, keys in self.sections.items():
+            table.add_row("", Text(heading, "bold underline"))
+            for key, meaning in keys:
+                table.add_row(Text(key), Text(meaning))
+        box = VerticalScroll(Static(table), classes="box")
+        box.border_title, box.border_subtitle = "Help", "Esc closes"
+        yield box

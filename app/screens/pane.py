@@ -1,0 +1,65 @@
+"""What the four panes share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+if TYPE_CHECKING:
+    from app.workbench import Workbench
+
+
+class Pane(Widget):
+    """A pane loads when it is shown. While hidden, it only notes that it is out of date."""
+
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
+    BINDINGS = [
+        Binding("e", "edit", "Edit"),
+        Binding("r", "reload", show=False),
+    ]
+
+    def __init__(self, bench: "Workbench", *, id: str) -> None:
+        super().__init__(id=id)
+        self.bench = bench
+        self._is_current = False
+        self._last_focus: Widget | None = None
+
+    def enter(self) -> None:
+        (self._last_focus or self.first_focus()).focus()
+        if not self._is_current:
+            self._is_current = True
+            self.load()
+
+    def on_descendant_focus(self) -> None:
+        if self.display and self.has_focus_within:
+            self._last_focus = self.screen.focused
+
+    def files_changed(self, paths: set[Path]) -> None:
+        if not any(map(self.depends_on, paths)):
+            return
+        self._is_current = self.display
+        if self.display:
+            self.load()
+
+    def action_reload(self) -> None:
+        self.load()
+
+    def action_edit(self) -> None:
+        if place := self.place():
+            self.bench.edit(*place)
+        else:
+            self.notify("Nothing here has a file to open.")
+
+    def depends_on(self, path: Path) -> bool:
+        return True
+
+    def first_focus(self) -> Widget:
+        raise NotImplementedError
+
+    def load(self) -> None:
+        raise NotImplementedError
+
+    def place(self) -> tuple[Path, int | None] | None:
+        """The file and line under the cursor."""
+        raise NotImplementedError

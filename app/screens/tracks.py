@@ -1,0 +1,159 @@
+"""The tracks, and one of them opened with every number's verdict."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from app.crashlog import explain
+from app.display import age_text, git_text
+from app.operations import tracks
+from app.operations.audit import NumberAudit, audit_track
+from app.screens.pane import Pane
+from app.screens.prompt import LinePrompt
+from app.widgets.audit_view import AuditView
+from app.widgets.choices import Choices
+from app.widgets.marks import counts_line, mark, plain
+from engine.findings import counted, has_error
+from engine.workspace.tracks import Track
+
+if TYPE_CHECKING:
+    from app.workbench import Workbench
+
+_NO_TRACKS = "No tracks yet. Put a manuscript's folder in tracks/, or name it in zvirka.yaml."
+
+
+class TracksPane(Pane):
+    KEYS = (
+        ("Enter", "audit the track, and open its manuscript"),
+        ("n  N", "the next or previous problem: contradicted, then unsourced, then ambiguous"),
+        ("←  →", "the previous or next number (also h and l)"),
+        (":", "go to a line"),
+        ("z", "give the text the whole screen"),
+        ("Esc", "back to the list"),
+        ("✓  =", "supported; derived, as a percentage is from a fraction"),
+        ("✗  ∅  ?", "contradicted; unsourced; ambiguous"),
+    )
+    BINDINGS = [
+        Binding("colon", "line", "Line"),
+        Binding("escape,backspace", "back", "Back", key_display="esc"),
+    ]
+
+    def __init__(self, bench: "Workbench", *, id: str) -> None:
+        super().__init__(bench, id=id)
+        self.list = Choices(id="track-list", classes="box")
+        self.tally = Static(id="tally")
+        self.view = AuditView()
+        self.tracks: dict[str, Track] = {}
+        self.statuses: dict[str, tracks.TrackStatus] = {}
+        self.open: Track | None = None
+
+    def compose(self) -> ComposeResult:
+        self.view.display = False
+        yield self.list
+        yield self.view
+        yield self.tally
+
+    def first_focus(self) -> Widget:
+        return self.list
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.open is not None or action not in ("line", "back", "edit")
+
+    def depends_on(self, path: Path) -> bool:
+        if self.open is None:
+            return not path.is_relative_to(self.bench.root / "wiki")
+        return path.is_relative_to(self.open.folder) and ".git" not in path.parts
+
+    def place(self) -> tuple[Path, int | None] | None:
+        at = self.view.text.claim or self.view.text.top()
+        return (self.open.folder / at.file, at.line or None) if self.open and at else None
+
+    def load(self) -> None:
+        if (track := self.open) is None:
+            self.bench.jobs.start("tracks", self._read_tracks, lambda _: self._fill())
+            return
+        self.tally.update(plain(f"Auditing {track.name}…", "italic"))
+        work = partial(audit_track, self.bench.root, track)
+        self.bench.jobs.start(
+            "audit", work, partial(self._audited, track), partial(self._failed, track)
+        )
+
+    def _read_tracks(self) -> None:
+        """Names first, and then each track's state as it arrives."""
+        root, found = tracks.tracks_here(self.bench.root)
+        self.bench.jobs.post(self._listed, found)
+        for track in found:
+            self.bench.jobs.post(self._status_read, tracks.track_status(root, track))
+
+    def _listed(self, found: list[Track]) -> None:
+        self.tracks = {track.name: track for track in found}
+        self._fill()
+
+    def _status_read(self, status: tracks.TrackStatus) -> None:
+        self.statuses[status.name] = status
+        if status.name in self.tracks:
+            self.list.replace_option_prompt(status.name, self._entry(status.name))
+
+    def _fill(self) -> None:
+        self.list.fill((name, self._entry(name)) for name in self.tracks)
+        self.list.border_title = plain(counted(len(self.tracks), "track"))
+        if self.open is None:
+            self.tally.update(
+                plain("Enter audits a track and opens it." if self.tracks else _NO_TRACKS, "dim")
+            )
+
+    def _entry(self, name: str) -> Content:
+        if (status := self.statuses.get(name)) is None:
+            return Content.assemble(plain(name, "bold"), "\n  …")
+        lines = [Content.assemble(plain(name, "bold"), "  ", plain(git_text(status), "dim"))]
+        for gate in status.gates:
+            verdict = Content.assemble(mark(gate.verdict), " ") if gate.verdict else ""
+            detail = counts_line(gate.counts) or plain(gate.reason or "")
+            age = plain(f"({age_text(gate)})", "bold $text-warning" if gate.stale else "dim")
+            lines.append(Content.assemble(f"  {gate.id} ", verdict, age, "  ", detail))
+        return Content("\n").join(lines)
+
+    @on(Choices.OptionSelected, "#track-list")
+    def _opened(self) -> None:
+        self.open = self.tracks[self.list.current or ""]
+        self.view.clear("Reading the manuscript and its results…")
+        self._switch()
+
+    def action_back(self) -> None:
+        self.open = None
+        self._switch()
+
+    def _switch(self) -> None:
+        self.view.display, self.list.display = self.open is not None, self.open is None
+        (self.view.text if self.open else self.list).focus()
+        self.load()
+
+    def _audited(self, track: Track, audit: NumberAudit) -> None:
+        if track is not self.open:
+            return
+        self.view.show(audit)
+        counts = counts_line({str(name): count for name, count in audit.summary.items()})
+        unread = (
+            Content.assemble(mark("error", "not read in full"), "  ")
+            if has_error(audit.findings)
+            else ""
+        )
+        self.tally.update(Content.assemble(unread, counts or plain("no results printed")))
+
+    def _failed(self, track: Track, error: Exception) -> None:
+        if track is self.open:
+            failure = explain(error)
+            self.view.clear(f"{failure}. {failure.fix or ''}")
+            self.tally.update(mark("not-run"))
+
+    def action_line(self) -> None:
+        self.app.push_screen(
+            LinePrompt(), lambda line: self.view.go_to_line(line) if line else None
+        )

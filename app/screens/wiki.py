@@ -1,0 +1,206 @@
+"""The wiki graph: a list of pages, one page's neighbourhood, and that page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input
+
+from app.display import one_line
+from app.operations import wiki
+from app.screens.pane import Pane
+from app.widgets.choices import Choices
+from app.widgets.marks import plain
+from app.widgets.neighbourhood import branches
+from app.widgets.page import PageView
+from engine.errors import InputError
+from engine.findings import counted
+
+if TYPE_CHECKING:
+    from app.workbench import Workbench
+
+
+class WikiPane(Pane):
+    KEYS = (
+        ("/", "filter by id, title, alias or tag; Esc clears it"),
+        ("Enter", "from the list, go to the neighbours; there, or in the page, follow a link"),
+        ("Esc", "go back to the page you came from"),
+        ("n  N", "in the page, the next or previous link"),
+        ("z", "give the page the whole screen"),
+        ("▶  ◀", "an edge from this page, or to it"),
+    )
+    BINDINGS = [
+        Binding("slash", "filter", "Filter"),
+        Binding("escape,backspace", "back", "Back", key_display="esc"),
+        Binding("z", "zoom", "Zoom"),
+        Binding("down", "leave_filter", show=False),
+    ]
+
+    def __init__(self, bench: "Workbench", *, id: str) -> None:
+        super().__init__(bench, id=id)
+        self.opened: wiki.OpenWiki | None = None
+        self.filter = Input(placeholder="/ to filter", id="filter", compact=True)
+        self.pages = Choices(id="pages")
+        self.around = Choices(id="neighbourhood", classes="box")
+        self.view = PageView(id="page", classes="box")
+        # For each link followed: the page left, its branch under the cursor, and its scroll.
+        self.trail: list[tuple[str, str | None, float]] = []
+        self._has_graph = False
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.filter, self.pages, id="index", classes="box")
+        yield Vertical(self.around, self.view)
+
+    def on_mount(self) -> None:
+        self.filter.can_focus = False
+        self.view.border_title = plain("reading the wiki…")
+
+    def first_focus(self) -> Widget:
+        return self.pages
+
+    def depends_on(self, path: Path) -> bool:
+        return not path.is_relative_to(self.bench.root / "tracks") and ".git" not in path.parts
+
+    def place(self) -> tuple[Path, int | None] | None:
+        if (page := self.view.page) is None:
+            return None
+        return self.bench.root / page.file, next((finding.line for finding in page.findings), None)
+
+    def load(self) -> None:
+        if self.bench.workspace is None:
+            self.view.border_title = plain("no wiki: this folder is in no workspace")
+            return
+        self.bench.jobs.start("wiki", lambda: wiki.OpenWiki(self.bench.root), self._loaded)
+
+    def _loaded(self, opened: wiki.OpenWiki) -> None:
+        self.opened, self._has_graph = opened, False
+        self._fill_list(keep=True)
+        shown = self.view.page and self.view.page.id
+        self._show(shown if shown in opened.wiki.pages else self.pages.current)
+        # The list and the page need no graph, so they do not wait for networkx.
+        self.call_after_refresh(
+            self.bench.jobs.start, "graph", lambda: (opened, opened.graph), self._graph_built
+        )
+
+    def _graph_built(self, built: tuple[wiki.OpenWiki, object]) -> None:
+        if built[0] is self.opened:
+            self._has_graph = True
+            self._draw_neighbours(keep=True)
+
+    def _fill_list(self, *, keep: bool) -> None:
+        if self.opened is None:
+            return
+        hits, total = (
+            wiki.list_pages(self.opened, self.filter.value).hits,
+            len(self.opened.wiki.pages),
+        )
+        self.pages.fill(((hit.id, _entry(hit)) for hit in hits), keep=keep)
+        count = counted(total, "page")
+        self.query_one("#index").border_title = plain(
+            f"{len(hits)} of {count}" if self.filter.value else count
+        )
+
+    def _show(self, page_id: str | None) -> None:
+        if self.opened is None or page_id is None:
+            self.view.show(None)
+            self.around.fill([])
+            self.around.border_title = self.around.border_subtitle = None
+            empty = (
+                "no page matches"
+                if self.filter.value
+                else "no pages yet: add wiki/<type>/<slug>.md"
+            )
+            self.view.border_title = plain(empty)
+            return
+        is_same = self.view.page is not None and self.view.page.id == page_id
+        self.view.show(wiki.show(self.opened, page_id))
+        steps = [step.partition("/")[2] for step, _, _ in self.trail[-2:]]
+        self.view.border_title = plain(
+            " › ".join([*["…"] * (len(self.trail) > 2), *steps, page_id.partition("/")[2]])
+        )
+        self.around.border_title = plain(page_id)
+        self.pages.point_at(page_id)
+        if self._has_graph or not is_same:
+            self._draw_neighbours(keep=is_same)
+
+    def _draw_neighbours(self, *, keep: bool) -> None:
+        if self.opened is None or self.view.page is None or not self._has_graph:
+            self.around.fill([])
+            return
+        around = wiki.neighbors(self.opened, self.view.page.id)
+        self.around.fill(branches(around), keep=keep)
+        self.around.border_subtitle = plain(counted(len(around.nodes) - 1, "neighbour"))
+
+    def _follow(self, target: str) -> None:
+        if self.opened is None or self.view.page is None:
+            return
+        try:
+            page_id = wiki.show(self.opened, target).id
+        except InputError as error:
+            self.bench.complain(error)
+            return
+        self.trail.append((self.view.page.id, self.around.current, self.view.scroll_y))
+        self._show(page_id)
+
+    @on(Choices.OptionHighlighted, "#pages")
+    def _moved(self) -> None:
+        # A held key queues many moves, and only the last needs drawing.
+        if self.view.page is None or self.view.page.id != self.pages.current:
+            self.trail.clear()
+            self._show(self.pages.current)
+
+    @on(Choices.OptionSelected, "#pages")
+    def _chosen(self) -> None:
+        self._moved()
+        (self.around if self.around.option_count or not self._has_graph else self.view).focus()
+
+    @on(Choices.OptionSelected, "#neighbourhood")
+    def _branch_chosen(self) -> None:
+        if branch := self.around.current:
+            self._follow(branch.rpartition("\n")[0])
+
+    def on_page_view_followed(self, event: PageView.Followed) -> None:
+        self._follow(event.target)
+
+    def on_input_changed(self) -> None:
+        self._fill_list(keep=not self.filter.value)
+        self._moved()
+
+    def on_input_submitted(self) -> None:
+        self.action_leave_filter()
+
+    def action_filter(self) -> None:
+        self.remove_class("zoomed")
+        self.filter.can_focus = True
+        self.screen.set_focus(self.filter)
+
+    def action_leave_filter(self) -> None:
+        self.screen.set_focus(self.pages)
+        self.filter.can_focus = False
+
+    def action_zoom(self) -> None:
+        self.toggle_class("zoomed")
+        self.view.focus()
+
+    def action_back(self) -> None:
+        known = self.opened.wiki.pages if self.opened else {}
+        self.trail = [step for step in self.trail if step[0] in known]
+        if self.trail and not self.filter.has_focus:
+            page_id, branch, top = self.trail.pop()
+            self._show(page_id)
+            self.around.point_at(branch or "")
+            self.view.call_after_refresh(self.view.go_to, top)
+            return
+        if self.filter.has_focus or self.pages.has_focus:
+            self.filter.value = ""
+        self.remove_class("zoomed")
+        self.action_leave_filter()
+
+
+def _entry(hit: wiki.Hit) -> Content:
+    return Content.assemble((f"{one_line(hit.id)[:4]:4} ", "dim"), one_line(hit.title))

@@ -1,0 +1,151 @@
+"""A manuscript beside the evidence for the number under the cursor."""
+
+from difflib import SequenceMatcher
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from app.operations.audit import AuditedClaim, NumberAudit
+from app.widgets.evidence import evidence
+from app.widgets.manuscript import ManuscriptView
+from app.widgets.marks import mark, plain
+from engine.evidence.verdicts import PROBLEMS
+
+_SIDE_BY_SIDE_FROM = 110
+
+
+class AuditView(Widget):
+    BINDINGS = [
+        Binding("n", "problem(1)", "Next problem"),
+        Binding("N", "problem(-1)", show=False),
+        Binding("right,l", "number(1)", "Number", key_display="←→", priority=True),
+        Binding("left,h", "number(-1)", show=False, priority=True),
+        Binding("z", "zoom", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.audit: NumberAudit | None = None
+        self.text = ManuscriptView(id="manuscript", classes="box")
+        self.detail = Static()
+        self.problems: list[int] = []
+
+    def compose(self) -> ComposeResult:
+        yield self.text
+        yield VerticalScroll(self.detail, id="evidence", classes="box")
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM, "wide")
+        self.call_after_refresh(self.on_manuscript_view_selected)
+
+    def clear(self, message: str) -> None:
+        self.audit, self.problems = None, []
+        self.text.show(None)
+        self.text.border_title = self.text.border_subtitle = None
+        self.detail.update(plain(message))
+
+    def show(self, audit: NumberAudit) -> None:
+        """A new audit of the same manuscript keeps the cursor and the view where they were."""
+        before, claim, top = self.audit, self.text.claim, self.text.top()
+        place_in_line = (
+            self._in_line(claim.file, claim.line).index(self.text.selected or 0) if claim else 0
+        )
+        self.audit = audit
+        self.text.show(audit)
+        claims = self.text.claims
+        worst_first = [
+            index for verdict in PROBLEMS for index, c in enumerate(claims) if c.verdict == verdict
+        ]
+        self.problems = worst_first
+        if before is None or top is None:
+            self.text.go_to(0)
+            self.text.select(worst_first[0] if worst_first else 0 if claims else None)
+            return
+        self.text.go_to(self.text.row_of(top.file, _moved(before, audit, top.file, top.line)))
+        index = (
+            self._near(claim.file, _moved(before, audit, claim.file, claim.line), place_in_line)
+            if claim
+            else None
+        )
+        self.text.select(index, scroll=False)
+
+    def go_to_line(self, line: int) -> None:
+        if (top := self.text.top()) is not None:
+            file = self.text.claim.file if self.text.claim else top.file
+            self.text.go_to(max(self.text.row_of(file, line) - 2, 0))
+            self.text.select(self._near(file, line, 0), scroll=False)
+
+    def _in_line(self, file: str, line: int) -> list[int]:
+        return [i for i, c in enumerate(self.text.claims) if (c.file, c.line) == (file, line)]
+
+    def _near(self, file: str, line: int, place_in_line: int) -> int | None:
+        if in_line := self._in_line(file, line):
+            return in_line[min(place_in_line, len(in_line) - 1)]
+        claims = self.text.claims
+        distances = [(claim.file != file, abs(claim.line - line)) for claim in claims]
+        return distances.index(min(distances)) if claims else None
+
+    def action_problem(self, step: int) -> None:
+        if not self.problems:
+            self.notify("No number has a problem.")
+        elif (selected := self.text.selected) in self.problems:
+            self.text.select(
+                self.problems[(self.problems.index(selected) + step) % len(self.problems)]
+            )
+        else:
+            worst = self.text.claims[self.problems[0]].verdict
+            alike = [index for index in self.problems if self.text.claims[index].verdict == worst][
+                ::step
+            ]
+            self.text.select(next((i for i in alike if (i - (selected or 0)) * step > 0), alike[0]))
+
+    def action_number(self, step: int) -> None:
+        self.text.step(step)
+
+    def action_zoom(self) -> None:
+        self.toggle_class("zoomed")
+        self.text.focus()
+
+    def on_manuscript_view_selected(self) -> None:
+        if self.audit is None:
+            return
+        box = self.query_one("#evidence", VerticalScroll)
+        box.scroll_home(animate=False)
+        claim = self.text.claim
+        self.text.border_title = plain(
+            f"{claim.file}:{claim.line}" if claim else self.audit.manuscript
+        )
+        self.text.border_subtitle = plain(self._position(claim))
+        width = max(box.size.width - 1, 20)
+        parts = [
+            evidence(claim, width, roomy=self.has_class("wide"))
+            if claim
+            else plain("This manuscript prints no result.")
+        ]
+        parts += [
+            Content.assemble(mark(f.severity), " ", plain(f"{f.place}: {f.message}", "dim"))
+            for f in self.audit.findings[:20]
+        ]
+        self.detail.update(Content.assemble(parts[0], "\n\n", Content("\n").join(parts[1:])))
+
+    def _position(self, claim: AuditedClaim | None) -> str:
+        if claim is None:
+            return ""
+        alike = [c for c in self.text.claims if c.verdict == claim.verdict]
+        number = next(index for index, other in enumerate(alike, 1) if other is claim)
+        return f"{claim.verdict} {number} of {len(alike)}"
+
+
+def _moved(before: NumberAudit, after: NumberAudit, file: str, line: int) -> int:
+    """Where a line of the old text is in the new."""
+    old, new = (audit.texts.get(file, "").split("\n") for audit in (before, after))
+    if old == new:
+        return line
+    for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if old_start < line <= old_end:
+            return min(new_start + line - old_start, max(new_end, new_start + 1))
+    return line

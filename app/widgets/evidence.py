@@ -1,0 +1,67 @@
+"""Why a number has its verdict: the stored cell among its neighbours."""
+
+from textual.content import Content
+
+from app.display import LOOKS, one_line
+from app.operations.audit import AuditedClaim, Source
+from app.widgets.marks import colour, mark, plain
+
+_MAX_CELL = 24
+
+
+def evidence(claim: AuditedClaim, width: int, *, roomy: bool) -> Content:
+    """Without room, the cell and its nearest neighbours come before the reasons."""
+    stored = f", stored {claim.expected}" if claim.expected else ""
+    lines = [
+        Content.assemble(
+            mark(claim.verdict), "  ", plain(f"prints {claim.printed}{stored}", "bold")
+        )
+    ]
+    if claim.where == "table":
+        lines[0] = Content.assemble(lines[0], "\n" if roomy else "  ", plain(claim.context, "dim"))
+    gap = [Content("")] * roomy
+    reason = [*gap, plain(claim.reason)]
+    if not claim.sources:
+        return Content("\n").join([*lines, *reason])
+    first, *others = claim.sources
+    if claim.verdict == "ambiguous":
+        lines += [*reason, *gap, plain("A candidate, not a confirmation:", "italic")]
+        reason = []
+    lines += [
+        *gap,
+        *_neighbours(first, claim.verdict, width, rows_each_way=3 if roomy else 2),
+        *reason,
+    ]
+    lines += [*gap, plain("Also:", "dim")] * bool(others)
+    lines += [plain(f"{s.value:.6g} in {s.file} ({s.locator})", "dim") for s in others]
+    return Content("\n").join(lines)
+
+
+def _neighbours(source: Source, verdict: str, width: int, rows_each_way: int) -> list[Content]:
+    excerpt = source.among_neighbours()
+    first = max(excerpt.row - rows_each_way, 0)
+    rows = [excerpt.header, *excerpt.rows[first : excerpt.row + rows_each_way + 1]]
+    rows = [[one_line(text)[:_MAX_CELL] for text in row] for row in rows]
+    widths = [max(len(row[index]) for row in rows) + 2 for index in range(len(excerpt.header))]
+    # Neighbouring values go first when it is narrow, and then the outermost keys.
+    columns = list(range(len(widths)))
+    while len(columns) > 1 and sum(widths[index] for index in columns) + 2 > width:
+        del columns[-1 if columns[-1] != excerpt.column else 0]
+    lines = [plain(f"{source.file} ({source.locator})", "underline")]
+    for number, row in enumerate(rows):
+        is_its_row = number - 1 == excerpt.row - first
+        cells = [Content("▶ " if is_its_row else "  ")]
+        for index in columns:
+            if is_its_row and index == excerpt.column:
+                cell = Content.styled(
+                    row[index] + LOOKS[verdict][0], f"bold reverse {colour(verdict)}"
+                )
+            else:
+                cell = Content.styled(
+                    row[index], "bold" if is_its_row else "dim" if not number else "none"
+                )
+            cells.append(cell.pad_right(widths[index] - cell.cell_length))
+        lines.append(Content.assemble(*cells))
+    if shared := ", ".join(f"{name}={label}" for name, label in excerpt.shared.items()):
+        lines.append(plain(f"in all these rows: {shared}", "dim"))
+    return lines

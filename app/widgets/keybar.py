@@ -1,0 +1,28 @@
+"""The line of keys that work right now."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+
+class KeyBar(Widget):
+    """One widget for the line. Textual's Footer mounts one a key, at each change of focus."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        shown = {
+            active.binding.action: active.binding
+            for active in self.screen.active_bindings.values()
+            if active.binding.show and active.enabled
+        }
+        keys = [
+            Content.assemble(
+                (f" {self.app.get_key_display(b)} ", "bold $accent"), f"{b.description} "
+            )
+            for b in shown.values()
+        ]
+        # Help and quit come last, and must not be the ones that a narrow terminal cuts.
+        while len(keys) > 2 and sum(key.cell_length for key in keys) > self.size.width:
+            del keys[-3]
+        return Content.assemble(*keys)

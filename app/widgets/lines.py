@@ -1,0 +1,35 @@
+"""Scrolling text of which only the visible lines are drawn."""
+
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+
+
+class Lines(ScrollView, can_focus=True):
+    BINDINGS = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+        Binding("space", "page_down", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+    ]
+
+    @property
+    def text_width(self) -> int:
+        """One column is kept for the scroll bar, so that its coming rewraps nothing."""
+        return max(self.container_size.width - 1, 10)
+
+    def set_height(self, lines: int) -> None:
+        self.virtual_size = Size(self.text_width, lines)
+        self.refresh()
+
+    def go_to(self, top: float) -> None:
+        self.scroll_to(y=top, animate=False, immediate=True, force=True)
+
+    def is_in_view(self, line: int) -> bool:
+        return 0 <= line - self.scroll_offset.y < self.size.height
+
+    def bring_into_view(self, line: int) -> None:
+        if not self.is_in_view(line):
+            self.go_to(max(line - self.size.height // 2, 0))
+        self.refresh()

@@ -1,0 +1,29 @@
+"""Verdicts and titles as Textual content. A plain string would be read as markup."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from app.display import LOOKS, one_line, tally
+
+_THEMED = {"green": "$text-success", "red": "$text-error", "yellow": "$text-warning"}
+_THEMED |= {"cyan": "$text-primary", "magenta": "ansi_bright_magenta", "": "$text-muted"}
+
+
+def colour(status: str) -> str:
+    return _THEMED[LOOKS[status][1]]
+
+
+def mark(status: str, words: str | None = None, width: int = 0) -> Content:
+    return Content.styled(
+        f"{LOOKS[status][0]} {status if words is None else words:{width}}", colour(status)
+    )
+
+
+def plain(text: str, style: str = "") -> Content:
+    return Content(one_line(text)).stylize(style) if style else Content(one_line(text))
+
+
+def counts_line(counts: Mapping[str, int]) -> Content:
+    shown = ((name, count) for name, count in tally(counts) if count and name != "ignored")
+    return Content("  ").join(mark(name, f"{count} {name}") for name, count in shown)

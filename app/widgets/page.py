@@ -1,0 +1,131 @@
+"""A wiki page, rendered, with links that the keyboard can reach."""
+
+import re
+
+from rich.console import Group, RenderableType
+from rich.markdown import Markdown
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+from textual.strip import Strip
+
+from app.display import field_text, one_line, safe
+from app.operations.wiki import Shown
+from app.widgets.lines import Lines
+from engine.wiki.links import find_link_texts
+
+MAX_RENDERED = 60_000
+_SCHEME = "wiki:"
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|]")
+
+
+class PageView(Lines):
+    BINDINGS = [
+        Binding("n", "step(1)", "Next link"),
+        Binding("N", "step(-1)", show=False),
+        Binding("enter", "follow", "Follow", key_display="⏎"),
+    ]
+
+    class Followed(Message):
+        def __init__(self, target: str) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, *, id: str, classes: str) -> None:
+        super().__init__(id=id, classes=classes)
+        self.page: Shown | None = None
+        self.targets: list[str] = []
+        self.selected: int | None = None
+        self._lines: list[list[tuple[Segment, int | None]]] = []
+        self._link_lines: dict[int, int] = {}
+        self._width = 0
+
+    def show(self, page: Shown | None) -> None:
+        is_same = page is not None and self.page is not None and page.id == self.page.id
+        self.page = page
+        self._lay_out()
+        if not is_same or self.selected not in self._link_lines:
+            self.selected = None
+        if not is_same:
+            self.go_to(0)
+
+    def on_resize(self) -> None:
+        if self._width != self.text_width:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._width, self._link_lines, self._lines = self.text_width, {}, []
+        if self.page is not None:
+            options = self.app.console.options.update(width=self._width, height=None)
+            for row in self.app.console.render_lines(
+                self._renderable(self.page), options, pad=False
+            ):
+                self._lines.append([self._unlinked(segment) for segment in row])
+        self.set_height(len(self._lines))
+
+    def _renderable(self, page: Shown) -> RenderableType:
+        head = [Text(one_line(page.title), "bold")]
+        head += [Text(one_line(f"{f.place}: {f.message}"), "red") for f in page.findings]
+        facts = Text(style="dim")
+        for name, value in page.fields.items():
+            if name not in ("title", "name", "slug") and (text := field_text(value)):
+                facts.append(" · " * bool(facts)).append(f"{one_line(name)}: ", "bold")
+                facts.append(one_line(text))
+        body, pieces, done = safe(page.body[:MAX_RENDERED]), [], 0
+        links = find_link_texts(body)
+        self.targets = [link.target for link in links]
+        for number, link in enumerate(links):
+            label = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", link.label)
+            pieces += [body[done : link.start].removesuffix("!"), f"[{label}]({_SCHEME}{number})"]
+            done = link.end
+        cut = "\n\n*The page goes on. Press e to open it.*" * (len(page.body) > MAX_RENDERED)
+        return Group(*head, facts, Markdown("".join([*pieces, body[done:], cut])))
+
+    def _unlinked(self, segment: Segment) -> tuple[Segment, int | None]:
+        """The segment and its link's number. No address of a page's reaches the terminal."""
+        # An entity such as &#27; turns into a control character only when it is rendered.
+        text, style, number = safe(segment.text), segment.style or Style(), None
+        if style.link:
+            digits = style.link.removeprefix(_SCHEME)
+            if (
+                style.link.startswith(_SCHEME)
+                and digits.isdecimal()
+                and int(digits) < len(self.targets)
+            ):
+                number = int(digits)
+                self._link_lines.setdefault(number, len(self._lines))
+            style = style.update_link(None)
+        return Segment(text, style), number
+
+    def render_line(self, y: int) -> Strip:
+        index, base = y + self.scroll_offset.y, self.rich_style
+        segments = []
+        for segment, number in self._lines[index] if index < len(self._lines) else ():
+            style = base + segment.style
+            if number is not None:
+                style += Style(reverse=number == self.selected, meta={"wiki_link": number})
+            segments.append(Segment(segment.text, style))
+        return Strip(segments).adjust_cell_length(self.size.width, base)
+
+    def action_step(self, step: int) -> None:
+        numbers = list(self._link_lines)
+        if self.selected in numbers and self.is_in_view(self._link_lines[self.selected]):
+            self.selected = numbers[(numbers.index(self.selected) + step) % len(numbers)]
+        elif numbers:
+            below = (n for n in numbers if self._link_lines[n] >= self.scroll_offset.y)
+            self.selected = next(below, numbers[0])
+        if self.selected is not None:
+            self.bring_into_view(self._link_lines[self.selected])
+
+    def action_follow(self) -> None:
+        if self.selected is None:
+            self.action_step(1)
+        else:
+            self.post_message(self.Followed(self.targets[self.selected]))
+
+    def on_click(self, event: events.Click) -> None:
+        if (number := event.style.meta.get("wiki_link")) is not None:
+            self.post_message(self.Followed(self.targets[number]))

@@ -1,0 +1,25 @@
+"""The line of tabs."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+from app.display import one_line
+
+
+class TopBar(Widget):
+    def __init__(self, labels: dict[str, str], selected: str, place: str) -> None:
+        super().__init__()
+        self.labels = labels
+        self.selected = selected
+        self.place = one_line(place)
+
+    def select(self, name: str) -> None:
+        self.selected = name
+        self.refresh()
+
+    def render(self) -> Content:
+        parts = [Content.styled(" Zvirka ", "bold")]
+        for number, (name, label) in enumerate(self.labels.items(), 1):
+            tab = Content(f" {number} {label} ").stylize(f"@click=app.show('{name}')")
+            parts.append(tab.stylize("reverse bold" if name == self.selected else "not underline"))
+        return Content.assemble(*parts, (f"  {self.place}", "dim"))

@@ -1,0 +1,123 @@
+"""The workbench. It draws its frame first, and imports and loads each pane when asked for it."""
+
+import importlib
+import subprocess
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.binding import Binding
+from textual.containers import Container
+
+from app.widgets.jobs import Jobs
+from app.widgets.topbar import TopBar
+from engine.errors import ZvirkaError
+from engine.workspace.root import find_workspace, real
+
+if TYPE_CHECKING:
+    from app.screens.pane import Pane
+    from app.widgets.watcher import Watcher
+
+# The module in `app.screens`, its pane, and the tab's label.
+PANES = {
+    "wiki": ("WikiPane", "Wiki graph"),
+    "tracks": ("TracksPane", "Tracks"),
+    "gates": ("GatesPane", "Gates"),
+    "disagreements": ("DisagreementsPane", "Disagreements"),
+}
+
+
+class Workbench(App[None]):
+    TITLE = "Zvirka"
+    CSS_PATH = "workbench.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    BINDINGS = [
+        *(
+            Binding(str(number), f"show('{name}')", label, show=False)
+            for number, (name, (_, label)) in enumerate(PANES.items(), 1)
+        ),
+        Binding("question_mark", "help", "Help"),
+        Binding("q", "quit", "Quit"),
+    ]
+
+    def __init__(self, start: Path) -> None:
+        super().__init__()
+        self.workspace = find_workspace(start)
+        self.root = self.workspace or real(start)
+        self.jobs = Jobs(self)
+        self.panes: dict[str, Pane] = {}
+        self.shown = "wiki" if self.workspace and (self.root / "wiki").is_dir() else "tracks"
+        self._watcher: Watcher | None = None
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(
+            {name: label for name, (_, label) in PANES.items()}, self.shown, self.root.name
+        )
+        yield Container(id="panes")
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(self._fill_in)
+
+    async def _fill_in(self) -> None:
+        from app.widgets.keybar import KeyBar
+        from app.widgets.watcher import Watcher
+
+        self._watcher = Watcher(self, self.root, self._files_changed)
+        await self.action_show(self.shown)
+        await self.screen_stack[0].mount(KeyBar())
+        self._watcher.start()
+
+    def on_unmount(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+
+    async def action_show(self, name: str) -> None:
+        if len(self.screen_stack) > 1:
+            return
+        if name not in self.panes:
+            module = importlib.import_module(f"app.screens.{name}")
+            self.panes[name] = getattr(module, PANES[name][0])(self, id=name)
+            await self.query_one("#panes").mount(self.panes[name])
+        self.shown = name
+        self.query_one(TopBar).select(name)
+        for other, pane in self.panes.items():
+            pane.display = other == name
+        self.panes[name].enter()
+
+    def action_help(self) -> None:
+        from app.screens.help import HelpScreen
+
+        if len(self.screen_stack) == 1 and (pane := self.panes.get(self.shown)):
+            self.push_screen(HelpScreen(PANES[self.shown][1], pane.KEYS))
+
+    def _files_changed(self, paths: set[Path]) -> None:
+        for pane in self.panes.values():
+            pane.files_changed(paths)
+
+    def complain(self, error: BaseException) -> None:
+        from app.crashlog import explain
+        from app.display import safe
+
+        failure = explain(error)
+        message = safe(" ".join(filter(None, (f"{failure}.", failure.fix))))
+        self.notify(message, severity="error", markup=False, timeout=10)
+
+    def edit(self, path: Path, line: int | None) -> None:
+        from app.editor import editor_command
+
+        try:
+            command = editor_command(path, line)
+            try:
+                with self.suspend():
+                    subprocess.run(command, check=False)
+            except SuspendNotSupported:
+                subprocess.run(command, check=False)
+        except (ZvirkaError, OSError) as error:
+            self.complain(error)
+
+
+def open_workbench() -> int:
+    workbench = Workbench(Path.cwd())
+    workbench.run()
+    return workbench.return_code or 0

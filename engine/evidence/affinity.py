@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.evidence.labels import Mention, Naming, Words
+from engine.evidence.labels import ROLE_BIT, Mention, Naming, Words
 from engine.evidence.lexicon import Lexicon
 from engine.evidence.pivot import Side, Trait
 from engine.results.sheet import Facet, Flags, Floats
@@ -30,14 +30,14 @@ class Affinity:
     `named`: the label spells out something that tells this key from others.
     `full`: it is named, and no word on either side is left over.
     `barred`: the label, or the caption, says that it is another key.
-    `summary`: the label has a word such as "max" that the key does not explain.
+    `matched`: a mask of the line's words that the key explains.
     """
 
     score: Floats
     named: Flags
     full: Flags
     barred: Flags
-    summary: Flags
+    matched: Masks
     spoken: set[Facet]
     caption_bar: str = ""
 
@@ -56,9 +56,12 @@ def measure_affinity(
     spoken = set()
     for trait in side.traits:
         facet, mention = trait.facet, mentions[trait.facet]
-        context += _CAPTION * _by_key(trait, mention.strength, np.float64)
+        if mention.strength:
+            context += _CAPTION * _by_key(trait, mention.strength, np.float64)
+        qualifiers = _qualifiers(trait, lexicons[facet], mention)
         for index, naming in enumerate(namings[facet]):
-            _add_trait(trait, lexicons[facet], naming, mention, matched[index], spare[index])
+            if naming.overlaps or qualifiers:
+                _add_trait(trait, lexicons[facet], naming, qualifiers, matched[index], spare[index])
             if naming.whole and len(facet.labels) > 1:
                 named[index] |= _by_key(trait, dict.fromkeys(naming.whole, True), np.bool_)
                 spoken.add(facet)
@@ -79,8 +82,7 @@ def measure_affinity(
     says_nothing = column([words.required for words in lines]) == 0
     named |= says_nothing & (side.size == 1)
     full = named & (left_over == 0) & (spare == 0)
-    summary = (column([words.summaries for words in lines]) & ~matched) != 0
-    return Affinity(score, named, full, barred, summary, spoken, caption_bar)
+    return Affinity(score, named, full, barred, matched, spoken, caption_bar)
 
 
 def _by_key(trait: Trait, by_code: Mapping[int, object], kind: type[Scalar]) -> NDArray[Scalar]:
@@ -90,19 +92,26 @@ def _by_key(trait: Trait, by_code: Mapping[int, object], kind: type[Scalar]) -> 
     return table[trait.codes]
 
 
+def _qualifiers(trait: Trait, lexicon: Lexicon, mention: Mention) -> dict[int, float]:
+    """`bias` is a better reading of "Bias" than `bias_se` is."""
+    if not (trait.is_own and trait.facet.kind == "column" and "" in trait.facet.labels):
+        return {}
+    codes = (code for code, stored in enumerate(lexicon.phrases) if stored.strict)
+    return {code: _SPARE_QUALIFIER for code in codes if mention.strength.get(code) != 1}
+
+
 def _add_trait(
-    trait: Trait, lexicon: Lexicon, naming: Naming, mention: Mention, matched: Masks, spare: Floats
+    trait: Trait,
+    lexicon: Lexicon,
+    naming: Naming,
+    qualifiers: dict[int, float],
+    matched: Masks,
+    spare: Floats,
 ) -> None:
-    facet = trait.facet
-    if naming.overlaps:
-        matched |= _by_key(trait, {c: o.printed for c, o in naming.overlaps.items()}, np.uint64)
-    if not trait.is_own or facet.kind in ("file", "position") or not lexicon.phrases:
+    matched |= _by_key(trait, {c: o.printed for c, o in naming.overlaps.items()}, np.uint64)
+    if not trait.is_own or trait.facet.kind in ("file", "position"):
         return
-    costs = {}
-    if facet.kind == "column" and "" in facet.labels:
-        # `bias` is a better reading of "Bias" than `bias_se` is.
-        qualifiers = (code for code, stored in enumerate(lexicon.phrases) if stored.strict)
-        costs = {code: _SPARE_QUALIFIER for code in qualifiers if mention.strength.get(code) != 1}
+    costs = dict(qualifiers)
     for code, overlap in naming.overlaps.items():
         if lexicon.telling[code] & overlap.stored:
             costs[code] = _SPARE_WORD * min(
@@ -140,14 +149,19 @@ def _bar(
     matched: Masks,
     barred: Flags,
 ) -> None:
+    if not any(naming.whole or naming.numbers for naming in namings):
+        return
     taken = _taken_by_position(lines, namings)
     for index, (words, naming) in enumerate(zip(lines, namings, strict=True)):
         spelt = {naming.overlaps[code].printed & words.content for code in naming.whole} - {0}
         fullest = [mask for mask in spelt if not any(mask != m and mask & m == mask for m in spelt)]
-        # The heading of an interval names its estimate, so it bars no other quantity.
-        if fullest and not (words.line.role != "value" and trait.facet.kind == "column"):
+        if fullest:
             masks = np.array(fullest, dtype=np.uint64)[:, None]
-            barred[index] |= ((matched[index] & masks) != masks).all(axis=0)
+            if words.line.role != "value" and trait.facet.kind == "column":
+                # The heading over an interval names its estimate, and the file may not repeat it.
+                masks = masks[masks[:, 0] != ROLE_BIT] | np.uint64(ROLE_BIT)
+            fits = ((matched[index] & masks) == masks).any(axis=0)
+            barred[index] |= ~fits & (fits.any() or words.line.role == "value")
         if naming.numbers:
             other = dict.fromkeys(np.flatnonzero(lexicon.has_numbers).tolist(), True)
             for code, overlap in naming.overlaps.items():

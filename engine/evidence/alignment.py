@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.evidence.judging import Judge, Opinion
 from engine.evidence.mapping import Mapping
 from engine.evidence.pivot import Store
-from engine.evidence.sightings import Meeting, Place, Printed
+from engine.evidence.sightings import AXIS_NAMES, Meeting, Place, Printed
 from engine.evidence.verdicts import CONFIRMED, Judgement
 from engine.manuscript.claims import PrintedTable
 
@@ -22,6 +22,7 @@ def align(table: PrintedTable, stores: list[Store]) -> dict[Place, Opinion]:
     meetings = [Meeting(printed, store) for store in stores]
     by_numbers = sorted((m for m in meetings if m.promise), key=lambda m: -m.promise)
     by_labels = sorted((m for m in meetings if m.named_share >= 1), key=lambda m: -m.named_share)
+    by_numbers = [m for m in by_numbers if m.promise >= min(by_numbers[0].promise / 8, 12)]
     chosen = dict.fromkeys(by_numbers[:_CUBES_BY_NUMBERS] + by_labels[:_CUBES_BY_LABELS])
     judges = [[Judge(mapping) for mapping in _best_mappings(meeting)] for meeting in chosen]
     opinions = {}
@@ -54,7 +55,7 @@ def _cube_opinion(panel: list[Judge], place: Place) -> Opinion | None:
     first = panel[0].opinion(place)
     if first and first.judgement.verdict not in ("ambiguous", "unsourced"):
         return first
-    if not panel[0].shifted:
+    if not (first and first.protests):
         for judge in panel[1:]:
             other = judge.opinion(place)
             if (
@@ -68,13 +69,17 @@ def _cube_opinion(panel: list[Judge], place: Place) -> Opinion | None:
 
 def _reconcile(heard: list[Opinion]) -> Opinion:
     heard = sorted(heard, key=lambda opinion: (opinion.anchored, opinion.strength), reverse=True)
-    leader = heard[0]
+    # That one file has no such cell says nothing against a file that has.
+    placed = [o for o in heard if o.judgement.verdict != "unsourced" and o.anchored]
+    leader = next((o for o in placed if o.named == len(AXIS_NAMES)), heard[0])
+    leader = leader if heard[0].judgement.verdict == "unsourced" else heard[0]
     backer = next((o for o in heard if o.judgement.verdict in CONFIRMED), None)
     accuser = next((o for o in heard if o.judgement.verdict == "contradicted"), None)
     if backer and accuser:
         return _between(backer, accuser)
     if backer:
-        return backer
+        is_overruled = leader.protests and backer.named < len(AXIS_NAMES)
+        return leader if is_overruled else backer
     if accuser is None or (accuser is not leader and not _is_close(accuser, leader)):
         return leader
     rivals = [o for o in heard if o is not accuser and o.judgement.cells and _is_close(o, accuser)]

@@ -1,8 +1,10 @@
 """The number audit: every printed number of one manuscript against one folder's results."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from engine.evidence.alignment import align
 from engine.evidence.compare import accepted
@@ -14,7 +16,7 @@ from engine.manuscript.claims import Claim, PrintedTable
 from engine.manuscript.document import Document
 from engine.manuscript.extract import extract_claims
 from engine.manuscript.reading import read_manuscript
-from engine.results.cube import make_cubes
+from engine.results.cube import Cube, make_cubes
 from engine.results.discover import read_results
 from engine.results.sheet import Cell
 
@@ -47,15 +49,15 @@ def audit_numbers(manuscript: Path, root: Path) -> Audit:
     document = read_manuscript(manuscript, root)
     claims = extract_claims(document)
     results = read_results(root)
-    stores = [Store(cube) for cube in make_cubes(results.sheets)]
-    aligned = _align_tables(claims.tables, stores)
+    cubes = make_cubes(results.sheets)
+    judgements = {
+        claim: Judgement("ignored", claim.ignored) for claim in claims.all if claim.ignored
+    }
+    judgements |= _align_tables(claims.tables, [Store(cube) for cube in cubes])
+    judgements |= _by_digits([c for c in claims.all if c not in judgements], cubes, results.unread)
     by_place: dict[tuple[str, int, int], Audited] = {}
     for claim in claims.all:
-        if claim.ignored:
-            judgement = Judgement("ignored", claim.ignored)
-        else:
-            judgement = aligned.get(claim) or _unplaced(claim, stores, results.unread)
-        place, audited = (claim.file, claim.line, claim.column), Audited(claim, judgement)
+        place, audited = (claim.file, claim.line, claim.column), Audited(claim, judgements[claim])
         by_place[place] = min(
             by_place.get(place, audited),
             audited,
@@ -92,19 +94,25 @@ def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim
     return judgements
 
 
-def _unplaced(claim: Claim, stores: list[Store], unread: int) -> Judgement:
+def _by_digits(claims: list[Claim], cubes: list[Cube], unread: int) -> dict[Claim, Judgement]:
     """Digits alone never confirm. They only tell a number with candidates from one with none."""
-    low, high = accepted(claim.number)
-    count, cells = 0, list[Cell]()
-    for factor in (1, 100) if claim.number.percent else (1,):
-        for store in stores:
-            found = store.cube.between(low / factor, high / factor)
-            count += len(found)
-            cells += map(store.cube.cell, found[: _CANDIDATES_SHOWN - len(cells)].tolist())
-    if count:
-        reason = f"agrees with {counted(count, 'stored value')}, but only by its digits"
-        return Judgement("ambiguous", reason, tuple(cells))
+    tried = [(c, factor) for c in claims for factor in (1, 100)[: 1 + c.number.percent]]
+    ranges = np.array([np.divide(accepted(c.number), factor) for c, factor in tried]).reshape(-1, 2)
+    counts, cells = Counter[Claim](), defaultdict[Claim, list[Cell]](list)
+    for cube in cubes:
+        order, values = cube.ascending
+        starts, ends = (
+            values.searchsorted(ranges[:, 0], "left"),
+            values.searchsorted(ranges[:, 1], "right"),
+        )
+        for index in np.flatnonzero(ends > starts).tolist():
+            claim, found = tried[index][0], order[starts[index] : ends[index]]
+            counts[claim] += len(found)
+            cells[claim] += map(cube.cell, found[: _CANDIDATES_SHOWN - len(cells[claim])].tolist())
     reason = "no stored value agrees with it, and no table ties it to a cell"
-    if unread:
-        reason += f"; {counted(unread, 'result file')} could not be read"
-    return Judgement("unsourced", reason)
+    reason += f"; {counted(unread, 'result file')} could not be read" * bool(unread)
+    judgements = dict.fromkeys(claims, Judgement("unsourced", reason))
+    for claim, count in counts.items():
+        reason = f"agrees with {counted(count, 'stored value')}, but only by its digits"
+        judgements[claim] = Judgement("ambiguous", reason, tuple(cells[claim]))
+    return judgements

@@ -1,10 +1,12 @@
 """Which stored key a printed line stands for, decided without the number that is being judged."""
 
-import math
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from engine.evidence.glossing import gloss
 from engine.evidence.mapping import NO_KEY, Mapping
 from engine.evidence.sightings import COLUMNS, Place
 from engine.results.sheet import Codes, Flags, Floats
@@ -13,7 +15,10 @@ from engine.results.sheet import Codes, Flags, Floats
 TIE = 1.0
 NEAR = 4.0
 _CONSENSUS = 1.5
-_ORDER = 3.0
+_ORDER = _GLOSS = 3.0
+# What a line's numbers must weigh to hold a key, and to show that the line is out of place.
+_HOLDS = 2.0
+_HOLDS_FIRMLY = 8.0
 _MAX_KEYS = 24
 
 
@@ -21,8 +26,9 @@ _MAX_KEYS = 24
 class Choice:
     """`support` is how far the line's other numbers single out the best key, beyond chance.
 
-    `agreeing` and `missing` count those other numbers. `displaced` is the key that the line's
-    numbers match although its label bars it.
+    `agreeing` and `missing` count those other numbers. `inferred` is whether the other lines
+    imply the key, by their order or by repeating its labels. `displaced` is the key that the
+    line's numbers match although its label bars it.
     """
 
     ties: Codes
@@ -32,130 +38,173 @@ class Choice:
     missing: int = 0
     named: bool = False
     full: bool = False
-    summary: bool = False
-    in_order: bool = False
+    inferred: bool = False
     displaced: int | None = None
 
 
 class Chooser:
     """For one axis of a mapping. Labels bind here: a barred key is never chosen."""
 
-    def __init__(self, mapping: Mapping, axis: int) -> None:
+    def __init__(self, mapping: Mapping, index: int) -> None:
         self.mapping = mapping
-        self.index = axis
-        self.axis = mapping.axes[axis]
-        self.places = mapping.printed.places[axis]
+        self.index = index
+        self.axis = mapping.axes[index]
+        self.lines = mapping.printed.lines[index]
+        self.places = mapping.printed.places[index]
         self.earned = [sum(mapping.agreed.get(p, 0) for p in places) for places in self.places]
-        self.held = {
-            line: key for line, key in enumerate(self.axis.keys.tolist()) if self.earned[line] >= 2
+        keys, barred = self.axis.keys.tolist(), self.axis.affinity.barred
+        self.held = {line: key for line, key in enumerate(keys) if self.earned[line] >= _HOLDS}
+        self.displaced = {
+            line: key
+            for line, key in self.held.items()
+            if barred[line, key] and self._holds_firmly(line)
         }
-        self.allowed = ~self.axis.affinity.barred & ~self._taken()
-        self.by_order = self._by_order()
+        namings = mapping.meeting.namings[index]
+        # For each trait of the key, the lines whose labels say nothing of it.
+        self.silent = {
+            trait: {line for line, naming in enumerate(namings[trait.facet]) if not naming.whole}
+            for trait in self.axis.side.traits
+            if trait.is_own
+        }
+        self.gloss = gloss(self.lines, self.held, self.silent)
+        self.allowed = ~barred & ~self._taken()
         self.totals = self.axis.affinity.score + self.axis.evidence + self._consensus()
+        self.by_order = self._by_order()
         for line, key in self.by_order.items():
             self.totals[line, key] += _ORDER
+        for line, meanings in self.gloss.meanings.items():
+            for trait, code in meanings:
+                self.totals[line] += _GLOSS * (trait.codes == code)
+        self.totals[~self.allowed] = -np.inf
 
     def choose(self, place: Place) -> Choice:
         mapping, affinity, line = self.mapping, self.axis.affinity, place[self.index]
-        totals = np.where(self.allowed[line], self.totals[line], -np.inf)
-        totals[mapping.agreeing(place, self.index)] -= mapping.meeting.sightings[place].weight
-        held = self.held.get(line, NO_KEY)
-        displaced = held if held != NO_KEY and affinity.barred[line, held] else None
+        totals = self.totals[line].copy()
+        totals[mapping.agreeing(place, self.index)] -= mapping.meeting.weight(place)
         rivals = np.flatnonzero(totals > totals.max() - NEAR)
         if not len(rivals):
-            return Choice(rivals, rivals, displaced=displaced)
+            return Choice(rivals, rivals, displaced=self.displaced.get(line))
         rivals = rivals[np.argsort(-totals[rivals], kind="stable")][:_MAX_KEYS]
         best = int(rivals[0])
-        others = [other for other in self.places[line] if other != place]
-        weights = [
-            mapping.meeting.sightings[other].weight
-            for other in others
-            if best in mapping.agreeing(other, self.index)
-        ]
-        missing = sum(o in mapping.missed or o in mapping.agreed for o in others) - len(weights)
+        agreeing, missing = mapping.agreements(self.index, line, best)
+        others = [other for other in agreeing if other != place]
+        # A value that recurs along the line is one coincidence.
+        weights = {mapping.printed.numbers[o].value: mapping.meeting.weight(o) for o in others}
+        misses = len(missing - {place})
         return Choice(
             ties=rivals[totals[rivals] > totals[best] - TIE],
             rivals=rivals,
-            support=sum(weights) - 0.5 * max(missing, 0) - mapping.freedom(self.index, line, best),
-            agreeing=len(weights),
-            missing=max(missing, 0),
+            support=sum(weights.values()) - 0.5 * misses - mapping.freedom(self.index, line, best),
+            agreeing=len(others),
+            missing=misses,
             named=bool(affinity.named[line, best]),
             full=bool(affinity.full[line, best]),
-            summary=bool(affinity.summary[line, best]),
-            in_order=self.by_order.get(line) == best,
-            displaced=displaced,
+            inferred=self.by_order.get(line) == best or self._is_glossed(line, best),
+            displaced=self.displaced.get(line),
         )
+
+    def suspicion(self, line: int) -> str | None:
+        """Why numbers alone must not place this line, where its label cannot."""
+        key = self.held.get(line)
+        if key is None or line in self.displaced or self.axis.affinity.full[line, key]:
+            return None
+        if line in self.gloss.muddled:
+            return "its label stands over other stored values elsewhere in the table"
+        if self.axis.affinity.named[line, key] and not self._varies_unread(line):
+            return None
+        if self.displaced:
+            return "its label cannot be read, and others are out of place"
+        return "it matches the next stored one, as if shifted" if self._looks_shifted else None
+
+    def _holds_firmly(self, line: int) -> bool:
+        agreed = sum(place in self.mapping.agreed for place in self.places[line])
+        is_all = agreed == len(self.places[line]) and self.earned[line] >= 2 * _HOLDS
+        return is_all or (
+            self.earned[line] >= _HOLDS_FIRMLY and 2 * agreed > len(self.places[line])
+        )
+
+    def _varies_unread(self, line: int) -> bool:
+        return any(
+            line in silent and len({int(trait.codes[key]) for key in self.held.values()}) > 1
+            for trait, silent in self.silent.items()
+            if trait.facet.kind != "file" and trait.facet.depth >= 0
+        )
+
+    def _is_glossed(self, line: int, key: int) -> bool:
+        """Whether every one of its labels is either read or learned, and this key fits them."""
+        meanings = self.gloss.meanings.get(line, [])
+        if not meanings or any(trait.codes[key] != code for trait, code in meanings):
+            return False
+        read = int(self.axis.affinity.matched[line, key])
+        unread = sum(bool(p.phrase.strict) and not read & p.mask for p in self.lines[line].parts)
+        return unread <= len(meanings) and self.lines[line].line.role == "value"
 
     def _taken(self) -> Flags:
         """A key that one line has made its own is closed to lines that fit it less well."""
         affinity = self.axis.affinity
         taken = np.zeros(affinity.full.shape, dtype=bool)
+        taken |= (affinity.full & ~affinity.barred).any(axis=0)
         for line, key in self.held.items():
             if not affinity.barred[line, key]:
-                taken[:, key] |= self.axis.keys != key
-        taken |= (affinity.full & ~affinity.barred).any(axis=0) & ~self._repeats_a_line()
-        return taken & ~affinity.full
-
-    def _repeats_a_line(self) -> Flags:
-        """A line that spells a key in part, and whose numbers agree with it, may share it."""
-        repeats = np.zeros(self.axis.evidence.shape, dtype=bool)
+                taken[:, key] = True
         for line, key in self.held.items():
-            repeats[line, key] = self.axis.affinity.named[line, key]
-        return repeats
+            # Its own numbers may keep a key for it, unless another line spells that key out.
+            is_anothers = affinity.full[:, key].any() and not affinity.named[line, key]
+            taken[line, key] = is_anothers
+        return taken & ~affinity.full
 
     def _consensus(self) -> Floats:
         """Where a label is silent about a facet, a line is expected to follow the others."""
         bonus = np.zeros(self.axis.evidence.shape)
-        lines = self.mapping.printed.lines[self.index]
-        for trait in self.axis.side.traits:
-            if not trait.is_own:
-                continue
-            namings = self.mapping.meeting.namings[self.index][trait.facet]
+        fewest = 1 if self.index == COLUMNS else 2
+        for trait, silent in self.silent.items():
             held = {line: int(trait.codes[key]) for line, key in self.held.items()}
-            for line in range(len(lines)):
-                codes = [code for other, code in held.items() if other != line]
-                usual = max(set(codes), key=codes.count, default=NO_KEY)
-                enough = len(codes) > 1 or self.index == COLUMNS
-                if codes and enough and codes.count(usual) >= 0.75 * len(codes):
-                    bonus[line] += _CONSENSUS * (trait.codes == usual) * (not namings[line].whole)
+            counts = Counter(held.values())
+            for line in silent:
+                others = counts - Counter([held[line]] if line in held else [])
+                for usual, count in others.most_common(1):
+                    if count >= max(fewest, 0.75 * others.total()):
+                        bonus[line] += _CONSENSUS * (trait.codes == usual)
         return bonus
 
+    @cached_property
     def _ranks(self) -> list[int]:
         """The keys in play, in stored order: those with a cell at the crossing lines."""
         crossing, side = self.mapping.axes[1 - self.index], self.axis.side
-        keys = set(crossing.keys.tolist()) - {NO_KEY}
-        cells = [crossing.side.cells(key) for key in sorted(keys)]
+        cells = [crossing.side.cells(key) for key in set(crossing.keys.tolist()) - {NO_KEY}]
         present = np.unique(side.keys[np.concatenate(cells)]) if cells else side.keys[:0]
         ordered: list[int] = present[np.argsort(side.first[present])].tolist()
         return ordered
 
     def _by_order(self) -> dict[int, int]:
-        """Where the other lines follow the stored order at a steady pace, so does this one."""
-        if len(self.held) < 3:
+        """Where the other lines follow the stored order one by one, so does this one."""
+        if len(self.held) < 2:
             return {}
-        ranks = self._ranks()
-        rank_of = {key: rank for rank, key in enumerate(ranks)}
-        offsets = {line: rank_of.get(key, math.inf) - line for line, key in self.held.items()}
-        expected = {}
-        for line in range(len(self.places)):
-            others = [offset for other, offset in offsets.items() if other != line]
-            usual = max(set(others), key=others.count)
-            count = others.count(usual)
-            is_steady = count >= 2 and count >= 0.75 * len(others) and count >= len(self.places) / 2
-            fills_the_file = usual == 0 and len(ranks) == len(self.places)
-            if is_steady and 0 <= line + usual < len(ranks) and (fills_the_file or line in offsets):
-                expected[line] = ranks[int(line + usual)]
+        rank_of = {key: rank for rank, key in enumerate(self._ranks)}
+        offsets = {line: rank_of[key] - line for line, key in self.held.items() if key in rank_of}
+        counts, total, expected = Counter(offsets.values()), len(self.lines), {}
+        for line in range(total):
+            others = counts - Counter([offsets[line]] if line in offsets else [])
+            for usual, count in others.most_common(1):
+                is_steady = count >= max(2, 0.75 * others.total(), total / 2)
+                fills_the_file = usual == 0 and len(rank_of) == total
+                if (
+                    is_steady
+                    and 0 <= line + usual < len(rank_of)
+                    and (fills_the_file or line in offsets)
+                ):
+                    expected[line] = self._ranks[line + usual]
         return expected
 
-    def looks_shifted(self) -> bool:
-        """Labels that we cannot read, over the stored lines in their order but one place off."""
-        held, count = self.held, len(self.places)
-        if len(held) < max(count - 1, 2) or count < 3:
+    @cached_property
+    def _looks_shifted(self) -> bool:
+        """The stored lines in their order, but each one place off."""
+        count = len(self.lines)
+        if count < 3 or len(self.held) < count - 1 or len(self._ranks) != count:
             return False
-        if any(self.axis.affinity.named[line, key] for line, key in held.items()):
+        if any(self.axis.affinity.full[line, key] for line, key in self.held.items()):
             return False
-        ranks = self._ranks()
-        return len(ranks) == count and any(
-            all(ranks[(line + shift) % count] == key for line, key in held.items())
+        return any(
+            all(self._ranks[(line + shift) % count] == key for line, key in self.held.items())
             for shift in (1, -1)
         )

@@ -47,6 +47,11 @@ def surprise(number: Number, agreeing: int, among: int) -> float:
     return min(-math.log(max(by_digits, by_frequency)), _MAX_WEIGHT)
 
 
+def distance(printed: float, stored: float) -> float:
+    """How far apart two values are in size, as the log of their ratio."""
+    return abs(math.log(abs(printed) + 1e-300) - math.log(abs(stored) + 1e-300))
+
+
 def slip(number: Number, value: float) -> str | None:
     """The likely cause of a disagreement that is no bigger than one unit of the last place."""
     if number.relation != "=" or number.digits < 2 or abs(value - number.value) > 1.5 * number.step:
@@ -72,6 +77,8 @@ def stored_step(values: Floats) -> float:
 def as_printed(number: Number, value: float) -> str:
     """A stored value at the printed number's precision."""
     decimals = max(0, -round(math.log10(number.step)))
-    if number.relation != "=" or decimals > 8 or number.step > 1:
-        return f"{value:.{max(number.digits, 3)}g}"
+    if number.relation != "=":
+        return f"{value:.3g}"
+    if number.has_power:
+        return f"{value:.{max(number.digits - 1, 0)}e}"
     return f"{value:.{decimals}f}"

@@ -1,41 +1,40 @@
 """One mapping's opinion of each printed number: first its cell, and only then the comparison."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
 
 import numpy as np
 
 from engine.evidence.choice import Choice, Chooser
-from engine.evidence.compare import agrees, agrees_with, as_printed, slip, stored_step
+from engine.evidence.compare import agrees, agrees_with, as_printed, distance, slip
+from engine.evidence.doubts import TO_CONFIRM, Disagreement, doubt, may_accuse
 from engine.evidence.mapping import Mapping
 from engine.evidence.scales import Scale
-from engine.evidence.sightings import COLUMNS, ROWS, Place
+from engine.evidence.sightings import AXIS_NAMES, COLUMNS, ROWS, Place
 from engine.evidence.verdicts import Judgement, Verdict
+from engine.findings import counted
 from engine.results.sheet import Cell, Codes
 
-# In nats: what the rest of the table must show, and what the rest of a line must show before it
-# may confirm a number, or accuse one.
+# In nats: what the rest of the table must show for a mapping to be anchored.
 _TABLE_BAR = 5.0
-_TO_CONFIRM = 2.0
-_TO_ACCUSE = 4.0
 _MAX_SOURCES = 4
-_AXIS_NAMES = ("row", "column")
+Choices = tuple[Choice, Choice]
 
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
     """`anchored` is whether other numbers bear the mapping out, rather than labels alone.
 
-    `strength` orders rival opinions. `named` counts the axes that labels settled.
+    `strength` orders rival opinions, and `named` counts the axes that labels settled. An opinion
+    that `protests` found the line out of place, so no other reading of it may confirm.
     """
 
     judgement: Judgement
     anchored: bool
     strength: float
     named: int
+    protests: bool
 
 
 class Judge:
@@ -43,224 +42,201 @@ class Judge:
         self.mapping = mapping
         self.printed = mapping.printed
         self.cube = mapping.pivot.cube
-        self.choosers = (Chooser(mapping, ROWS), Chooser(mapping, COLUMNS))
-        self.shifted = [_AXIS_NAMES[c.index] for c in self.choosers if c.looks_shifted()]
+
+    @cached_property
+    def choosers(self) -> tuple[Chooser, Chooser]:
+        return Chooser(self.mapping, ROWS), Chooser(self.mapping, COLUMNS)
 
     def opinion(self, place: Place) -> Opinion | None:
         """None where this mapping knows nothing of the place."""
+        rest = self.mapping.gain - self.mapping.agreed.get(place, 0)
+        anchored = rest >= _TABLE_BAR
+        if not anchored and not self._is_spelt_out(place):
+            return None
         row, column = choices = (
             self.choosers[ROWS].choose(place),
             self.choosers[COLUMNS].choose(place),
         )
-        rest = self.mapping.gain - self.mapping.agreed.get(place, 0)
-        anchored = rest >= _TABLE_BAR
-        if not anchored and not (row.full and column.full and self._is_mostly_named):
+        if not anchored and not (row.full and column.full):
             return None
-        if (judgement := self._judge(place, choices, anchored)) is None:
+        suspicion = self._suspicion(place)
+        judgement = self._judge(place, choices, anchored, suspicion)
+        if judgement is None:
             return None
         local = max(row.support, 0) + max(column.support, 0)
         strength = local + 0.2 * rest if anchored else self._label_score(place, choices)
-        return Opinion(judgement, anchored, strength, row.named + column.named)
+        protests = anchored and bool(suspicion or self._displacement(choices))
+        return Opinion(judgement, anchored, strength, row.named + column.named, protests)
 
     @cached_property
-    def _is_mostly_named(self) -> bool:
-        return all(axis.affinity.named.any(axis=1).mean() >= 0.5 for axis in self.mapping.axes)
+    def _spelt_out(self) -> list[list[bool]]:
+        return [[bool(keys.any()) for keys in axis.affinity.full] for axis in self.mapping.axes]
 
-    def _label_score(self, place: Place, choices: tuple[Choice, Choice]) -> float:
+    def _is_spelt_out(self, place: Place) -> bool:
+        """The bar for labels alone: this line and half of all lines, on both axes."""
+        axes = zip(self._spelt_out, place, strict=True)
+        return all(full[line] and sum(full) >= len(full) / 2 for full, line in axes)
+
+    def _label_score(self, place: Place, choices: Choices) -> float:
         axes = zip(self.mapping.axes, place, choices, strict=True)
-        return sum(float(a.affinity.score[line, c.ties[0]]) for a, line, c in axes if len(c.ties))
+        return sum(float(a.affinity.score[line, c.ties[0]]) for a, line, c in axes)
+
+    def _suspicion(self, place: Place) -> str | None:
+        for name, chooser, line in zip(AXIS_NAMES, self.choosers, place, strict=True):
+            if reason := chooser.suspicion(line):
+                return f"its {name} may be out of place: {reason}"
+        return None
 
     def _judge(
-        self, place: Place, choices: tuple[Choice, Choice], anchored: bool
+        self, place: Place, choices: Choices, anchored: bool, suspicion: str | None
     ) -> Judgement | None:
         row, column = choices
-        number = self.printed.numbers[place]
-        if not all(len(choice.ties) and _is_known(choice) for choice in choices):
-            return self._unplaced(place, choices) if anchored else None
+        if suspicion or not all(map(_is_known, choices)):
+            return self._unplaced(place, choices, suspicion) if anchored else None
         cells = self.mapping.pivot.cells_at(row.ties, column.ties)
         if not len(cells):
-            if not (anchored and all(map(_may_accuse, choices))) or place in self.mapping.agreed:
-                return self._unplaced(place, choices) if anchored else None
+            if not anchored or place in self.mapping.agreed or not all(map(may_accuse, choices)):
+                return self._unplaced(place, choices, None) if anchored else None
             return Judgement("unsourced", f"nothing is stored for {self._keys(choices)}")
-        scales = self._scales(place)
-        values = self.cube.values[cells]
+        if self._is_denied(place, int(cells[0])):
+            return None
+        number, scales, values = (
+            self.printed.numbers[place],
+            self._scales(place),
+            self.cube.values[cells],
+        )
         scale = max(scales, key=lambda s: agrees(number, values * s.factor).sum())
         fits = agrees(number, values * scale.factor)
-        one_quantity = self._is_one_quantity(choices, cells)
-        if self.shifted:
-            reason = f"the {self.shifted[0]}s match the stored ones one place off, and their labels cannot be read"
-            return self._open(reason, cells)
-        if fits.all() or (fits.any() and one_quantity):
-            return self._confirm(place, choices, cells[fits], cells[~fits], scale, anchored)
-        if not one_quantity and np.ptp(values) > 0:
-            return self._open(f"its labels fit {len(cells)} stored cells that differ", cells)
-        return self._accuse(place, choices, cells, scales, anchored)
+        is_one_quantity = self._is_one_quantity(cells)
+        if fits.all() or (fits.any() and is_one_quantity):
+            grounds = self._grounds(place, choices, anchored)
+            return self._confirm(
+                self._cells(cells[fits]), self._cells(cells[~fits]), scale, grounds
+            )
+        if not is_one_quantity and np.ptp(values) > 0:
+            reason = f"its labels fit {len(cells)} stored cells that differ"
+            return Judgement("ambiguous", reason, self._cells(cells))
+        scale = min(scales, key=lambda s: distance(number.value, values[0] * s.factor))
+        return self._accuse(
+            Disagreement(self.mapping, place, choices, int(cells[0]), scale, anchored), cells
+        )
 
-    def _unplaced(self, place: Place, choices: tuple[Choice, Choice]) -> Judgement | None:
-        """A number that equals its mapped cell, but that nothing else ties to it."""
-        if place not in self.mapping.agreed or (cell := self.mapping.cell(place)) is None:
-            return None
-        reason = self._displacement(choices) or "only its own digits point at a stored cell"
-        return self._open(reason, np.array([cell]))
+    def _unplaced(self, place: Place, choices: Choices, suspicion: str | None) -> Judgement | None:
+        if place in self.mapping.agreed and (cell := self.mapping.cell(place)) is not None:
+            reason = suspicion or self._displacement(choices)
+            cells = (self.cube.cell(cell),)
+            return Judgement("ambiguous", reason or "only its own digits point at a cell", cells)
+        # In a table that is otherwise aligned, a line for which no stored line is left.
+        for axis, name in enumerate(AXIS_NAMES):
+            words, crossing = self.printed.lines[axis][place[axis]], choices[1 - axis]
+            is_lost = not len(choices[axis].ties) and not words.summaries and axis == ROWS
+            if is_lost and _is_known(crossing) and crossing.support >= TO_CONFIRM:
+                file = self.cube.cell(
+                    int(self.mapping.pivot.columns.first[crossing.ties[0]])
+                ).sheet.file
+                return Judgement(
+                    "unsourced", f"the table follows {file}, which has no {name} for '{words.line}'"
+                )
+        return None
 
-    def _open(self, reason: str, cells: Codes) -> Judgement:
-        return Judgement("ambiguous", reason, self._cells(cells))
+    def _is_denied(self, place: Place, cell: int) -> bool:
+        """Whether a row's label names another value of a facet that the columns were left to fix."""
+        meeting = self.mapping.meeting
+        for axis in (ROWS, COLUMNS):
+            for facet in self.mapping.axes[1 - axis].side.own:
+                own, crossing = (meeting.namings[a][facet][place[a]] for a in (axis, 1 - axis))
+                read = int(
+                    self.mapping.axes[axis].affinity.matched[
+                        place[axis], self.mapping.axes[axis].side.keys[cell]
+                    ]
+                )
+                unexplained = any(own.overlaps[code].printed & ~read for code in own.whole)
+                if (
+                    facet.kind == "key"
+                    and unexplained
+                    and not crossing.whole
+                    and facet.codes[cell] not in own.whole
+                ):
+                    return True
+        return False
 
     def _cells(self, cells: Codes) -> tuple[Cell, ...]:
         return tuple(self.cube.cell(index) for index in cells[:_MAX_SOURCES].tolist())
 
-    def _is_one_quantity(self, choices: tuple[Choice, Choice], cells: Codes) -> bool:
+    def _is_one_quantity(self, cells: Codes) -> bool:
         """Whether the cells differ only in their file, as copies and reruns do."""
-        if len(cells) > 2 * _MAX_SOURCES:
-            return False
         keys = (f for f in self.mapping.meeting.store.axes if f.kind != "file" and f.depth >= 0)
-        return all(np.ptp(facet.codes[cells]) == 0 for facet in keys)
+        return len(cells) == 1 or (
+            len(cells) <= _MAX_SOURCES and all(np.ptp(facet.codes[cells]) == 0 for facet in keys)
+        )
 
     def _scales(self, place: Place) -> list[Scale]:
         """The scale that its column shows, or else its row, or else any that is announced."""
         numbers, allowed = self.printed.numbers, self.printed.scales[place]
         witnessed: list[Scale] = []
         for axis in (COLUMNS, ROWS):
-            alike = (
-                other
+            seen = Counter(
+                self.mapping.scales[other].factor
                 for other in self.printed.places[axis][place[axis]]
-                if other != place and numbers[other].percent == numbers[place].percent
+                if other != place and other in self.mapping.scales
+                if numbers[other].percent == numbers[place].percent
             )
-            seen = Counter(self.mapping.scales[o].factor for o in alike if o in self.mapping.scales)
-            witnessed += [
-                s for factor, _ in seen.most_common() for s in allowed if s.factor == factor
-            ]
-            if len(seen) == 1 and seen.total() > 1 and witnessed:
-                return witnessed[-1:]
+            usual = [s for factor, _ in seen.most_common() for s in allowed if s.factor == factor]
+            if len(seen) == 1 and seen.total() > 1 and usual and not witnessed:
+                return usual
+            witnessed += usual
         return list(dict.fromkeys([*witnessed, *(s for s in allowed if s.announced)]))
 
+    @staticmethod
     def _confirm(
-        self,
-        place: Place,
-        choices: tuple[Choice, Choice],
-        agreeing: Codes,
-        differing: Codes,
-        scale: Scale,
-        anchored: bool,
+        agreeing: tuple[Cell, ...], differing: tuple[Cell, ...], scale: Scale, grounds: str
     ) -> Judgement:
-        cells = self._cells(agreeing)
         verdict: Verdict = "supported" if scale.factor == 1 else "derived"
-        held = f"{cells[0].value:.6g}" + ("" if scale.factor == 1 else f", printed {scale}")
-        reason = f"{cells[0].place} holds {held}; {self._grounds(place, choices, anchored)}"
-        for other in self._cells(differing)[:1]:
-            reason += f"; {other.place} differs, with {other.value:.6g}"
-        return Judgement(verdict, reason, cells + self._cells(differing))
+        held = f"{agreeing[0].value:.6g}" + ("" if scale.factor == 1 else f", printed {scale}")
+        notes = [f"{agreeing[0].place} holds {held}", grounds]
+        notes += [f"{other.place} differs, with {other.value:.6g}" for other in differing[:1]]
+        return Judgement(verdict, "; ".join(notes), agreeing + differing)
 
-    def _accuse(
-        self,
-        place: Place,
-        choices: tuple[Choice, Choice],
-        cells: Codes,
-        scales: list[Scale],
-        anchored: bool,
-    ) -> Judgement:
-        number, stored = self.printed.numbers[place], self._cells(cells)
-        scale = min(scales, key=lambda s: _distance(number.value, stored[0].value * s.factor))
-        value = stored[0].value * scale.factor
+    def _accuse(self, case: Disagreement, cells: Codes) -> Judgement:
+        number, stored = self.printed.numbers[case.place], self._cells(cells)
+        value = stored[0].value * case.scale.factor
         expected = as_printed(number, value)
-        shown = expected + ("" if scale.factor == 1 else f" {scale}")
-        mismatch = f"{stored[0].place} holds {shown} ({stored[0].value:.6g})"
-        if doubt := self._doubt(place, choices, int(cells[0]), scale, anchored):
-            return self._open(f"{mismatch}, but {doubt}", cells)
-        notes = [self._grounds(place, choices, anchored), self._displacement(choices)]
-        cause = None if notes[1] else slip(number, value)
-        notes += [cause, "only the sign differs" if agrees_with(number, -value) else None]
-        reason = "; ".join(filter(None, [mismatch, *notes]))
+        scaled = "" if case.scale.factor == 1 else f" {case.scale}"
+        mismatch = (
+            f"{stored[0].place} holds {stored[0].value:.6g}, which prints{scaled} as {expected}"
+        )
+        if reason := doubt(case):
+            return Judgement("ambiguous", f"{mismatch}, but {reason}", stored)
+        displacement = self._displacement(case.choices)
+        cause = None if displacement else slip(number, value)
+        sign = "only the sign differs" if agrees_with(number, -value) else None
+        grounds = self._grounds(case.place, case.choices, case.anchored)
+        reason = "; ".join(filter(None, (mismatch, cause, sign, displacement, grounds)))
         return Judgement("contradicted", reason, stored, expected, is_slip=bool(cause))
 
-    def _doubt(
-        self, place: Place, choices: tuple[Choice, Choice], cell: int, scale: Scale, anchored: bool
-    ) -> str | None:
-        """Why a disagreement must not be called a contradiction, if it must not."""
-        row, column = choices
-        number, pivot = self.printed.numbers[place], self.mapping.pivot
-        for name, choice in zip(_AXIS_NAMES, choices, strict=True):
-            if not _may_accuse(choice):
-                return f"too little shows that its {name} is that one"
-        if any(choice.summary for choice in choices) and self._leaves_a_facet_open:
-            return "its label speaks of a summary over several stored rows"
-        rivals = pivot.cells_at(row.rivals, column.rivals)
-        if agrees(number, self.cube.values[rivals] * scale.factor).any():
-            return "another cell that fits its labels nearly as well agrees with it"
-        step = (
-            stored_step(self.cube.values[pivot.columns.cells(int(column.ties[0]))]) * scale.factor
-        )
-        if (
-            step > number.step * 1.5
-            and abs(self.cube.values[cell] * scale.factor - number.value) <= step / 2
-        ):
-            return "it is stored with fewer digits than are printed"
-        if number.percent and not (row.agreeing or column.agreeing or row.displaced):
-            return "nothing shows whether the file holds percentages"
-        if not anchored and not self._is_of_the_same_size(place):
-            return "no number of the table agrees with that file, or is near it"
-        return None
-
-    @cached_property
-    def _leaves_a_facet_open(self) -> bool:
-        """Whether the mapping fixes a key, such as the seed, that no label or caption names."""
-        spoken = set().union(*(axis.affinity.spoken for axis in self.mapping.axes))
-        mentions = self.mapping.meeting.mentions
-        return any(
-            facet.kind in ("key", "position")
-            and facet.depth >= 0
-            and (facet.name or facet.kind == "position")
-            for facet in self.mapping.meeting.store.axes
-            if facet not in spoken and not mentions[facet].fixed
-        )
-
-    def _is_of_the_same_size(self, place: Place) -> bool:
-        """A stale table is near its results. One about something else seldom is."""
-        distances = [
-            min(
-                _distance(number.value, self.cube.values[cell] * s.factor)
-                for s in self.printed.scales[other]
-                if s.announced
-            )
-            for other, number in self.printed.numbers.items()
-            if other != place and (cell := self.mapping.cell(other)) is not None
-        ]
-        return bool(distances) and median(distances) < (math.log(2) if len(distances) > 1 else 0.01)
-
-    def _keys(self, choices: tuple[Choice, Choice]) -> str:
+    def _keys(self, choices: Choices) -> str:
         sides = zip(self.mapping.axes, choices, strict=True)
         return ", ".join(filter(None, (a.side.describe(int(c.ties[0])) for a, c in sides)))
 
-    def _grounds(self, place: Place, choices: tuple[Choice, Choice], anchored: bool) -> str:
+    def _grounds(self, place: Place, choices: Choices, anchored: bool) -> str:
         keys = self._keys(choices) or "its only cell"
         if not anchored:
             return f"its labels name {keys}"
-        others = len(self.mapping.agreed) - (place in self.mapping.agreed)
-        return f"it stands for {keys}, in a table of which {others} other numbers agree"
+        others = counted(len(self.mapping.agreed) - (place in self.mapping.agreed), "other number")
+        unread = [n for n, c in zip(AXIS_NAMES, choices, strict=True) if not c.named]
+        note = f" (its {' and '.join(unread)} placed by numbers, not by label)" * bool(unread)
+        return f"it stands for {keys}, in a table with {others} from there{note}"
 
-    def _displacement(self, choices: tuple[Choice, Choice]) -> str | None:
-        for axis, name, choice in zip(self.mapping.axes, _AXIS_NAMES, choices, strict=True):
-            if choice.displaced is not None and (choice.support > 0 or not choice.agreeing):
+    def _displacement(self, choices: Choices) -> str | None:
+        for axis, name, choice in zip(self.mapping.axes, AXIS_NAMES, choices, strict=True):
+            if choice.displaced is not None:
                 caption = axis.affinity.caption_bar
-                note = f" (the caption says {caption})" if caption else ""
+                note = f", though the caption says {caption}" if caption else ""
                 return f"its {name} holds what is stored for {axis.side.describe(choice.displaced)}{note}"
         return None
 
 
 def _is_known(choice: Choice) -> bool:
-    return choice.named or choice.in_order or choice.support >= _TO_CONFIRM
-
-
-def _may_accuse(choice: Choice) -> bool:
-    mostly_agrees = choice.agreeing >= choice.missing
-    if choice.full or (choice.named and choice.displaced is not None):
-        return True
-    if choice.named or choice.in_order:
-        return mostly_agrees and (
-            choice.support >= _TO_CONFIRM or (choice.in_order and not choice.missing)
-        )
-    return mostly_agrees and choice.support >= _TO_ACCUSE
-
-
-def _distance(printed: float, stored: float) -> float:
-    return abs(math.log((abs(printed) + 1e-300) / (abs(stored) + 1e-300)))
+    return bool(len(choice.ties)) and (
+        choice.named or choice.inferred or choice.support >= TO_CONFIRM
+    )

@@ -28,19 +28,23 @@ class Part:
 
 
 class Words:
-    """A line's words. `required` must all be explained before its label alone may accuse."""
+    """A line's words, as masks. `required` must all be explained before its label may accuse.
+
+    `variables` are the names in `n = 50`, and `summaries` words such as "median".
+    """
 
     def __init__(self, line: Line) -> None:
         self.line = line
         self.parts: list[Part] = []
-        self.required = self.content = self.numbers = self.summaries = shift = 0
+        self.required = self.content = self.variables = self.summaries = shift = 0
         for label in line.labels:
             words = phrase(label.text, printed=True)
             if shift + len(words.words) > 62:
                 words = phrase("", printed=True)
             self.parts.append(Part(words, phrase(label.heading, printed=True), shift))
             self.content |= words.content << shift
-            self.numbers |= words.numbers << shift
+            assigned = (i for i, word in enumerate(words.words) if word.assigned and word.named)
+            self.variables |= sum(1 << index - 1 for index in assigned) << shift
             self.required |= _required(label.text, words) << shift
             for meaning, mask in words.meanings().items():
                 self.summaries |= (mask << shift) * (meaning in SUMMARIES)
@@ -86,55 +90,71 @@ class Naming:
         }
 
 
-def read_lines(lines: list[Words], lexicon: Lexicon) -> list[Naming]:
-    namings = [Naming() for _ in lines]
-    if not lexicon.phrases:
+class Labels:
+    """The labels along one axis of a printed table."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = [Words(line) for line in lines]
+        self._silent = [Naming()] * len(lines)
+        parts = [part for words in self.lines for part in words.parts]
+        self._starts = frozenset[str]().union(*(part.phrase.starts for part in parts))
+        self._starts |= {meaning_form(m)[:3] for line in lines for m in ROLE_MEANINGS[line.role]}
+        # Numbers that stand at one place in the labels, after one word, are one series.
+        self._series: dict[tuple[int, str], list[tuple[int, Part, int]]] = defaultdict(list)
+        for line, words in enumerate(self.lines):
+            for position, part in enumerate(words.parts):
+                for index, word in enumerate(part.phrase.words):
+                    if word.is_number:
+                        self._series[position, word.named].append((line, part, index))
+        self._numbers = {s for part in parts for word in part.phrase.words for s in word.spellings}
+
+    def read(self, lexicon: Lexicon) -> list[Naming]:
+        shares_words = not lexicon.by_start.keys().isdisjoint(self._starts)
+        shares_numbers = not lexicon.numbers.keys().isdisjoint(self._numbers)
+        if not shares_words and not shares_numbers:
+            return self._silent
+        namings = [Naming() for _ in self.lines]
+        for words, naming in zip(self.lines, namings, strict=True) if shares_words else ():
+            for part in words.parts:
+                for code, overlap in lexicon.words_of(part.phrase).items():
+                    # The `n` of `n = 50` names nothing without its number.
+                    if overlap.printed << part.shift & ~words.variables:
+                        naming.add(code, overlap.printed << part.shift, overlap.stored)
+            for meaning in ROLE_MEANINGS[words.line.role]:
+                for code, stored in lexicon.forms.get(meaning_form(meaning), ()):
+                    naming.add(code, ROLE_BIT, stored)
+        if shares_numbers:
+            self._bind_numbers(namings, lexicon)
+        for naming in namings:
+            if naming.overlaps:
+                naming.finish(lexicon)
         return namings
-    for words, naming in zip(lines, namings, strict=True):
-        for part in words.parts:
-            for code, overlap in lexicon.words_of(part.phrase).items():
-                naming.add(code, overlap.printed << part.shift, overlap.stored)
-        for meaning in ROLE_MEANINGS[words.line.role]:
-            for code, stored in lexicon.forms.get(meaning_form(meaning), ()):
-                naming.add(code, ROLE_BIT, stored)
-    if lexicon.numbers:
-        _bind_numbers(lines, namings, lexicon)
-    for naming in namings:
-        naming.finish(lexicon)
-    return namings
+
+    def _bind_numbers(self, namings: list[Naming], lexicon: Lexicon) -> None:
+        """A bare 5 is a value of this facet only if its name, or its whole series, says so."""
+        for (_, named), members in self._series.items():
+            printed = [part.phrase.words[index] for _, part, index in members]
+            stored = _counted_from_zero(printed, lexicon)
+            if not any(spelling in lexicon.numbers for w in stored for spelling in w.spellings):
+                continue
+            name = phrase(named, printed=True) if named else members[0][1].heading
+            by_name = any(same_name(name, other) for other in lexicon.number_names)
+            if not _is_its_series(stored, lexicon, by_name=by_name):
+                continue
+            for (line, part, index), word in zip(members, stored, strict=True):
+                bit = 1 << index + part.shift
+                namings[line].numbers |= bit
+                for code, mask in lexicon.holding(word):
+                    namings[line].add(code, bit | (bit >> 1 if named and by_name else 0), mask)
 
 
-def _bind_numbers(lines: list[Words], namings: list[Naming], lexicon: Lexicon) -> None:
-    """A bare 5 is a value of this facet only if its name, or its whole series, says so."""
-    series: dict[tuple[int, str], list[tuple[Naming, Part, int]]] = defaultdict(list)
-    for words, naming in zip(lines, namings, strict=True):
-        for position, part in enumerate(words.parts):
-            for index, word in enumerate(part.phrase.words):
-                if word.is_number:
-                    series[position, word.named].append((naming, part, index))
-    for (_, named), members in series.items():
-        printed = {part.phrase.words[index] for _, part, index in members}
-        name = phrase(named, printed=True) if named else members[0][1].heading
-        by_name = any(same_name(name, stored) for stored in lexicon.number_names)
-        renumbered = _counted_from_zero(printed, lexicon)
-        if not _is_its_series([renumbered[word] for word in printed], lexicon, by_name=by_name):
-            continue
-        for naming, part, index in members:
-            bit = 1 << index + part.shift
-            naming.numbers |= bit
-            # The `n` of `n = 50` is explained along with its number.
-            bits = bit | (bit >> 1 if named and by_name else 0)
-            for code, stored in lexicon.holding(renumbered[part.phrase.words[index]]):
-                naming.add(code, bits, stored)
-
-
-def _counted_from_zero(printed: set[Word], lexicon: Lexicon) -> dict[Word, Word]:
+def _counted_from_zero(printed: list[Word], lexicon: Lexicon) -> list[Word]:
     """Folds 1 to 5 in print are often 0 to 4 in the file."""
-    count = len({word.text for word in printed})
-    from_one = {word.text for word in printed} == {str(n) for n in range(1, count + 1)}
-    if from_one and count > 1 and set(lexicon.numbers) == {str(n) for n in range(count)}:
-        return {word: Word("", (str(int(word.text) - 1),)) for word in printed}
-    return {word: word for word in printed}
+    count = len(lexicon.numbers)
+    if 1 < count <= len(printed) and all(str(n) in lexicon.numbers for n in range(count)):
+        if {word.text for word in printed} == {str(n + 1) for n in range(count)}:
+            return [Word("", (str(int(word.text) - 1),)) for word in printed]
+    return printed
 
 
 def _is_its_series(printed: list[Word], lexicon: Lexicon, *, by_name: bool) -> bool:
@@ -174,7 +194,9 @@ def read_caption(caption: str, lexicon: Lexicon) -> Mention:
         if not word.assigned or following.startswith(_COUNTS):
             continue
         name = phrase(word.named, printed=True)
-        if any(same_name(name, stored, wholly=True) for stored in lexicon.number_names):
+        # The `phi` of a stored `phi1` is no name for the caption's `φ₁ = 0.7`.
+        names = lexicon.number_names if word.named.isalpha() else [lexicon.name]
+        if any(same_name(name, stored, wholly=True) for stored in names):
             # A list such as `n = 50, 100` goes on in the words after it.
             listed = [word, *_numbers_after(words, index)]
             codes = {code for number in listed for code, _ in lexicon.holding(number)}

@@ -33,9 +33,8 @@ class Lexicon:
         for code, stored in enumerate(self.phrases):
             for form, mask in stored.forms.items():
                 self.forms[form].append((code, mask))
-                self.by_start[form[:3]].update(
-                    [form] if form.isalpha() and mask.bit_count() == 1 else ()
-                )
+                is_word = form.isalpha() and mask.bit_count() == 1
+                self.by_start[form[:3]].update([form] * is_word)
             for index, word in enumerate(stored.words):
                 for spelling in word.spellings:
                     self.numbers[spelling].append((code, 1 << index))
@@ -65,12 +64,15 @@ class Lexicon:
     def words_of(self, printed: Phrase) -> dict[int, Overlap]:
         """Overlaps in words. A number counts here only beside the word that it follows."""
         found: dict[int, Overlap] = defaultdict(Overlap)
+        if self.by_start.keys().isdisjoint(printed.starts):
+            return found
         for form, printed_mask in printed.forms.items():
-            for spelling in self._spellings(form, printed_mask):
+            is_near = form[:3] in self.by_start
+            for spelling in self._spellings(form, printed_mask) if is_near else ():
                 for code, stored_mask in self.forms.get(spelling, ()):
                     found[code].printed |= printed_mask
                     found[code].stored |= stored_mask
-        for index, word in enumerate(printed.words):
+        for index, word in enumerate(printed.words if found and printed.numbers else ()):
             for code, bit in self.holding(word):
                 if code in found and found[code].printed & ~printed.numbers & (1 << index) >> 1:
                     found[code].printed |= 1 << index

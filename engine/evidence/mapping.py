@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.evidence.affinity import Affinity, measure_affinity
-from engine.evidence.compare import agrees
+from engine.evidence.compare import agrees, agrees_with
 from engine.evidence.pivot import Pivot, Side
 from engine.evidence.scales import Scale
 from engine.evidence.sightings import COLUMNS, ROWS, Meeting, Place
@@ -30,10 +30,7 @@ class Axis:
     affinity: Affinity
     keys: Codes
     evidence: Floats
-
-    @property
-    def prior(self) -> Floats:
-        return self.affinity.score - _OVERRULING * self.affinity.barred
+    prior: Floats
 
 
 class Mapping:
@@ -45,10 +42,17 @@ class Mapping:
         self.pivot = pivot
         self.axes = (self._axis(ROWS, pivot.rows), self._axis(COLUMNS, pivot.columns))
         self._agreeing: dict[tuple[Place, int, int], Codes] = {}
+        self._agreements: dict[tuple[int, int, int], tuple[set[Place], set[Place]]] = {}
         self._start()
-        for axis in (ROWS, COLUMNS) * _ROUNDS:
-            self._choose(axis)
-        self._weigh(ROWS)
+        self._choose(ROWS)
+        for _ in range(_ROUNDS):
+            before = self.axes[COLUMNS].keys
+            self._choose(COLUMNS)
+            if (before == self.axes[COLUMNS].keys).all():
+                break
+            self._choose(ROWS)
+        else:
+            self._weigh(COLUMNS)
         self.agreed: dict[Place, float] = {}
         self.scales: dict[Place, Scale] = {}
         self.missed: set[Place] = set()
@@ -59,13 +63,14 @@ class Mapping:
         meeting, lines = self.meeting, self.printed.lines[axis]
         lexicons, namings = meeting.store.lexicons, meeting.namings[axis]
         affinity = measure_affinity(lines, side, lexicons, namings, meeting.mentions)
-        return Axis(side, affinity, np.full(len(lines), NO_KEY), np.zeros(affinity.score.shape))
+        prior = affinity.score - _OVERRULING * affinity.barred
+        return Axis(side, affinity, np.full(len(lines), NO_KEY), np.zeros(prior.shape), prior)
 
     def _start(self) -> None:
         """First columns: each takes the key at which most of its numbers occur, in likely rows."""
         rows, columns = self.axes
-        sightings = self.meeting.sightings
-        likely = rows.prior
+        sightings = self.meeting.seen
+        likely = rows.prior.copy()
         for (row, _), seen in sightings.items():
             likely[row, rows.side.keys[seen.cells]] += seen.weight
         likely = np.exp((likely - likely.max(axis=1, keepdims=True)) / 6)
@@ -80,14 +85,28 @@ class Mapping:
         """The keys of `axis` at which this number agrees, given the key of its crossing line."""
         crossing = self.axes[1 - axis]
         key = int(crossing.keys[place[1 - axis]])
+        if (seen := self.meeting.seen.get(place)) is None:
+            return crossing.keys[:0]
         if (place, axis, key) not in self._agreeing:
-            cells = crossing.side.cells(key) if key != NO_KEY else crossing.keys[:0]
-            values, number = self.pivot.cube.values[cells], self.printed.numbers[place]
-            hits = [agrees(number, values * scale.factor) for scale in self.printed.scales[place]]
-            self._agreeing[place, axis, key] = self.axes[axis].side.keys[
-                cells[np.any(hits, axis=0)]
-            ]
+            if seen.is_complete or key == NO_KEY:
+                cells = seen.cells[crossing.side.keys[seen.cells] == key]
+            else:
+                cells, number = crossing.side.cells(key), self.printed.numbers[place]
+                values, scales = self.pivot.cube.values[cells], self.printed.scales[place]
+                cells = cells[
+                    np.logical_or.reduce([agrees(number, values * s.factor) for s in scales])
+                ]
+            self._agreeing[place, axis, key] = self.axes[axis].side.keys[cells]
         return self._agreeing[place, axis, key]
+
+    def agreements(self, axis: int, line: int, key: int) -> tuple[set[Place], set[Place]]:
+        """The line's places that would agree with this key, and those that have a cell and not."""
+        if (axis, line, key) not in self._agreements:
+            places = self.printed.places[axis][line]
+            agreeing = {place for place in places if key in self.agreeing(place, axis).tolist()}
+            compared = {place for place in places if place in self.agreed or place in self.missed}
+            self._agreements[axis, line, key] = agreeing, compared - agreeing
+        return self._agreements[axis, line, key]
 
     def _weigh(self, axis: int) -> None:
         own, crossing = self.axes[axis], self.axes[1 - axis]
@@ -96,7 +115,7 @@ class Mapping:
         for key in set(crossing.keys.tolist()) - {NO_KEY}:
             present[own.side.keys[crossing.side.cells(key)]] = _EXISTS
         own.evidence[:] = present
-        for place, seen in self.meeting.sightings.items():
+        for place, seen in self.meeting.seen.items():
             own.evidence[place[axis], self.agreeing(place, axis)] += seen.weight
 
     def _choose(self, axis: int) -> None:
@@ -111,23 +130,21 @@ class Mapping:
         axis.keys = np.where(has_ground | (axis.side.size == 1), best, NO_KEY)
 
     def cell(self, place: Place) -> int | None:
-        row, column = (self.axes[axis].keys[place[axis], None] for axis in (ROWS, COLUMNS))
-        if NO_KEY in (row[0], column[0]):
-            return None
-        return next(iter(self.pivot.cells_at(row, column).tolist()), None)
+        row, column = (int(self.axes[axis].keys[place[axis]]) for axis in (ROWS, COLUMNS))
+        return None if NO_KEY in (row, column) else self.pivot.column(column).get(row)
 
     def _compare(self) -> None:
         used = set()
-        for place, seen in self.meeting.sightings.items():
+        for place in self.printed.numbers:
             if (cell := self.cell(place)) is None:
                 continue
-            number, value = self.printed.numbers[place], self.pivot.cube.values[cell, None]
-            fits = [s for s in self.printed.scales[place] if agrees(number, value * s.factor)[0]]
+            number, value = self.printed.numbers[place], float(self.pivot.cube.values[cell])
+            fits = [s for s in self.printed.scales[place] if agrees_with(number, value * s.factor)]
             if not fits:
                 self.missed.add(place)
                 continue
             # A number printed twice is one coincidence, not two.
-            self.agreed[place] = 0 if cell in used else seen.weight
+            self.agreed[place] = 0 if cell in used else self.meeting.weight(place)
             used.add(cell)
             if len(fits) == 1:
                 self.scales[place] = fits[0]

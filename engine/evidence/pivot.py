@@ -57,6 +57,7 @@ class Side:
         """A key in words. Its file is left out where something else tells it apart."""
         own = [t for t in self.traits if t.is_own and t.label(key) and t.facet.depth >= 0]
         shown = [trait for trait in own if trait.facet.kind != "file"] or own
+        shown.sort(key=lambda trait: trait.facet.kind == "column")
         return ", ".join(
             f"{trait.facet.name}={trait.label(key)}" if trait.facet.name else trait.label(key)
             for trait in shown
@@ -70,16 +71,23 @@ class Pivot:
         rows.own = [facet for facet in axes if facet in down or (down and rows.settles(facet))]
         self.cube = cube
         self.rows = rows
+        self._columns: dict[int, dict[int, int]] = {}
         self.columns = Side(cube, [facet for facet in axes if facet not in rows.own])
+
+    def column(self, key: int) -> dict[int, int]:
+        """A stored column's cells, by row key."""
+        if key not in self._columns:
+            cells = self.columns.cells(key)
+            self._columns[key] = dict(
+                zip(self.rows.keys[cells].tolist(), cells.tolist(), strict=True)
+            )
+        return self._columns[key]
 
     def cells_at(self, rows: Codes, columns: Codes) -> Codes:
         """The stored cells where any of these rows meets any of these columns, best first."""
-        found = []
-        for column in columns.tolist():
-            cells = self.columns.cells(column)
-            at_row, at_cell = np.nonzero(rows[:, None] == self.rows.keys[cells][None, :])
-            found.append(cells[at_cell[np.argsort(at_row, kind="stable")]])
-        return np.concatenate(found) if found else np.empty(0, dtype=np.intp)
+        stored = map(self.column, columns.tolist())
+        found = [cells[row] for cells in stored for row in rows.tolist() if row in cells]
+        return np.array(found, dtype=np.intp)
 
 
 class Store:

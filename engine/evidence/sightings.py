@@ -11,15 +11,16 @@ from itertools import pairwise
 import numpy as np
 
 from engine.evidence.compare import accepted, surprise
-from engine.evidence.labels import Mention, Naming, Words, read_caption, read_lines
+from engine.evidence.labels import Labels, Mention, Naming, read_caption
 from engine.evidence.pivot import Pivot, Store
 from engine.evidence.scales import Scale, scales_at
 from engine.manuscript.claims import PrintedTable
 from engine.manuscript.numbers import Number
-from engine.results.sheet import Codes, Facet
+from engine.results.sheet import Codes, Facet, Floats
 
 Place = tuple[int, int]
 ROWS, COLUMNS = 0, 1
+AXIS_NAMES = ("row", "column")
 _MAX_SIGHTINGS = 400
 _MAX_PAIRED = 12
 _MAX_AXES = 60
@@ -30,7 +31,8 @@ class Printed:
 
     def __init__(self, table: PrintedTable) -> None:
         self.table = table
-        self.lines = ([Words(row) for row in table.rows], [Words(col) for col in table.columns])
+        self.labels = Labels(table.rows), Labels(table.columns)
+        self.lines = self.labels[ROWS].lines, self.labels[COLUMNS].lines
         self.numbers: dict[Place, Number] = {p: c.number for p, c in table.entries.items()}
         self.scales: dict[Place, tuple[Scale, ...]] = {p: scales_at(table, p) for p in self.numbers}
         self.places: tuple[list[list[Place]], ...] = tuple(
@@ -39,12 +41,21 @@ class Printed:
         for place in self.numbers:
             for axis in (ROWS, COLUMNS):
                 self.places[axis][place[axis]].append(place)
+        # The stored values that would agree: one range for each place and scale.
+        scaled = [(place, scale) for place, scales in self.scales.items() for scale in scales]
+        ranges = np.array([np.divide(accepted(self.numbers[p]), s.factor) for p, s in scaled])
+        self.owners = [place for place, _ in scaled]
+        self.lows: Floats = ranges[:, 0]
+        self.highs: Floats = ranges[:, 1]
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """`cells` is left empty for a number that occurs all over the cube."""
+
     cells: Codes
     weight: float
+    is_complete: bool
 
 
 class Meeting:
@@ -53,22 +64,29 @@ class Meeting:
     def __init__(self, printed: Printed, store: Store) -> None:
         self.printed = printed
         self.store = store
-        self.sightings = {place: self._sight(place) for place in printed.numbers}
+        order, values = store.cube.ascending
+        starts, ends = (
+            values.searchsorted(printed.lows, "left"),
+            values.searchsorted(printed.highs, "right"),
+        )
+        found: dict[Place, list[Codes]] = {}
+        for index in np.flatnonzero(ends > starts).tolist():
+            found.setdefault(printed.owners[index], []).append(order[starts[index] : ends[index]])
+        self.seen = {place: self._sighting(place, cells) for place, cells in found.items()}
 
-    def _sight(self, place: Place) -> Sighting:
-        number, cube = self.printed.numbers[place], self.store.cube
-        low, high = accepted(number)
-        found = [cube.between(low / s.factor, high / s.factor) for s in self.printed.scales[place]]
+    def _sighting(self, place: Place, found: list[Codes]) -> Sighting:
         count = sum(map(len, found))
-        cells = np.concatenate(found) if count <= _MAX_SIGHTINGS else found[0][:0]
-        return Sighting(cells, surprise(number, count, len(cube)))
+        is_complete = count <= _MAX_SIGHTINGS
+        weight = surprise(self.printed.numbers[place], count, len(self.store.cube))
+        return Sighting(np.concatenate(found) if is_complete else found[0][:0], weight, is_complete)
+
+    def weight(self, place: Place) -> float:
+        return self.seen[place].weight if place in self.seen else 0
 
     @cached_property
     def namings(self) -> tuple[dict[Facet, list[Naming]], ...]:
         lexicons = self.store.lexicons.items()
-        return tuple(
-            {f: read_lines(axis, lex) for f, lex in lexicons} for axis in self.printed.lines
-        )
+        return tuple({f: axis.read(lex) for f, lex in lexicons} for axis in self.printed.labels)
 
     @cached_property
     def mentions(self) -> dict[Facet, Mention]:
@@ -84,7 +102,7 @@ class Meeting:
             place: np.array([facet.codes[seen.cells] for facet in axes])
             .reshape(len(axes), len(seen.cells))
             .T
-            for place, seen in self.sightings.items()
+            for place, seen in self.seen.items()
             if 0 < len(seen.cells) <= _MAX_PAIRED
         }
         votes: tuple[Counter[int], ...] = (Counter(), Counter())
@@ -92,7 +110,7 @@ class Meeting:
             for places in self.printed.places[1 - axis]:
                 for one, other in pairwise(place for place in places if place in codes):
                     masks = ((codes[one][:, None] != codes[other][None]) @ bits).ravel()
-                    weight = min(self.sightings[one].weight, self.sightings[other].weight)
+                    weight = min(self.seen[one].weight, self.seen[other].weight)
                     for mask in set(masks.tolist()) - {0}:
                         votes[axis][mask] += weight / len(masks) ** 0.25
         return votes
@@ -100,7 +118,7 @@ class Meeting:
     @cached_property
     def promise(self) -> float:
         """A rough measure of how much of the table lies in this cube in some order."""
-        if not any(len(seen.cells) for seen in self.sightings.values()):
+        if len(self.seen) < 2:
             return 0
         return sum(vote for votes in self._votes for _, vote in votes.most_common(2))
 

@@ -38,6 +38,7 @@ class Phrase:
     """A set of words is a bit mask. `forms` maps each spelling to the words that it covers.
 
     `strict` are the words that say something. `content` is the same, or all words if none does.
+    `starts` are the first letters of its forms, for ruling out a match quickly.
     """
 
     words: tuple[Word, ...]
@@ -45,6 +46,7 @@ class Phrase:
     strict: int
     content: int
     numbers: int
+    starts: frozenset[str]
 
     def meanings(self) -> dict[str, int]:
         return {form[1:]: mask for form, mask in self.forms.items() if form.startswith(_MEANING)}
@@ -84,7 +86,8 @@ def phrase(text: str, *, printed: bool) -> Phrase:
                 add(as_initials + "".join(part.text[0] for part in group), start, count)
     numbers = sum(1 << index for index, word in enumerate(words) if word.is_number)
     content = sum(1 << i for i, word in enumerate(words) if word.text not in FILLER | UNITS)
-    return Phrase(tuple(words), forms, content, content or (1 << len(words)) - 1, numbers)
+    starts = frozenset(form[:3] for form in forms)
+    return Phrase(tuple(words), forms, content, content or (1 << len(words)) - 1, numbers, starts)
 
 
 def abbreviates(short: str, long: str) -> bool:

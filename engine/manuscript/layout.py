@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engine.manuscript.cellparts import heading_for, is_bare_value, roles_of, values_in
 from engine.manuscript.claims import Label, Line, Role
@@ -46,6 +47,7 @@ def lay_out(table: Table, decimal_comma: bool) -> Layout:
         return layout
     height = _header_height(grid, [row.ruled for row in table.rows])
     header, body = grid[:height], grid[height:]
+    _spread_centred_labels(body, [row.ruled for row in table.rows[height:]])
     data = [row for row in body if not _is_group_row(row)]
     stubs = _label_columns(data, len(grid[0]))
     headings = [_headings(header, index) for index in range(len(grid[0]))]
@@ -77,6 +79,19 @@ def _spread(table: Table, cells: Grid) -> Grid:
                 )
             left += cell.span
     return grid
+
+
+def _spread_centred_labels(body: Grid, ruled: list[bool]) -> None:
+    """A label typed halfway down a ruled block, perhaps over two lines, is for all of it."""
+    starts = [index for index in range(len(body)) if ruled[index] or index == 0]
+    for start, end in pairwise([*starts, len(body)]):
+        block = body[start:end]
+        labels = list(dict.fromkeys(row[0] for row in block if row[0].words))
+        is_centred = not block[0][0].words and 0 < len(labels) <= 2 < len(block)
+        if is_centred and len(starts) > 1 and all(cell.span == 1 for cell in labels):
+            labels[0].words = " ".join(cell.words for cell in labels)
+            for row in block:
+                row[0] = labels[0]
 
 
 def _is_group_row(row: list[Cell]) -> bool:

@@ -50,6 +50,7 @@ class Number:
     step: float
     relation: Relation = "="
     percent: bool = False
+    has_power: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -156,7 +157,7 @@ def _number(text: Text, start: int, end: int, plain: str) -> Number:
     relation: Relation = next((r for r, words in _RELATIONS.items() if words.search(before)), "=")
     value = float(f"{'-' * negative}{plain}e{exponent}")
     step = float(f"1e{exponent - decimals}")
-    return Number(start, end, left, right, value, step, relation, bool(percent))
+    return Number(start, end, left, right, value, step, relation, bool(percent), bool(power))
 
 
 def _sign(text: Text, start: int) -> tuple[int, bool]:

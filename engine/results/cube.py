@@ -46,13 +46,10 @@ class Cube:
         return Cell(self.sheets[self.files[index]], int(self.indexes[index]))
 
     @cached_property
-    def _ascending(self) -> tuple[Codes, Floats]:
+    def ascending(self) -> tuple[Codes, Floats]:
+        """Its cells in order of value, and those values."""
         order = np.argsort(self.values, kind="stable")
         return order, self.values[order]
-
-    def between(self, low: float, high: float) -> Codes:
-        order, values = self._ascending
-        return order[values.searchsorted(low, "left") : values.searchsorted(high, "right")]
 
     @cached_property
     def facets(self) -> list[Facet]:

@@ -1,0 +1,156 @@
+"""Reasons not to call a disagreement a contradiction. A false alarm costs the author's trust."""
+
+import math
+import re
+from dataclasses import dataclass
+from statistics import median
+
+from engine.evidence.choice import Choice
+from engine.evidence.compare import agrees, distance, stored_step
+from engine.evidence.mapping import Mapping
+from engine.evidence.scales import Scale
+from engine.evidence.sightings import AXIS_NAMES, COLUMNS, Place
+from engine.evidence.words import phrase
+
+# In nats: what the rest of a line must show before it may confirm a number, or accuse one.
+TO_CONFIRM = 2.0
+_TO_ACCUSE = 4.0
+_OVER_RUNS = re.compile(
+    r"\b(?:\d+|two|three|five|ten)\s+(?:\w+\s+)?(?:runs|seeds|folds|trials|запуск)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    mapping: Mapping
+    place: Place
+    choices: tuple[Choice, Choice]
+    cell: int
+    scale: Scale
+    anchored: bool
+
+
+def may_accuse(choice: Choice) -> bool:
+    mostly_agrees = choice.agreeing >= choice.missing
+    if choice.full or choice.inferred or (choice.named and choice.displaced is not None):
+        return True
+    return mostly_agrees and choice.support >= (TO_CONFIRM if choice.named else _TO_ACCUSE)
+
+
+def _weak_line(case: Disagreement) -> str | None:
+    weak = (name for name, c in zip(AXIS_NAMES, case.choices, strict=True) if not may_accuse(c))
+    return next((f"too little shows that its {name} is that one" for name in weak), None)
+
+
+def _label_prefers_another(case: Disagreement) -> str | None:
+    for name, axis, line, choice in zip(
+        AXIS_NAMES, case.mapping.axes, case.place, case.choices, strict=True
+    ):
+        named = axis.affinity.named[line] & ~axis.affinity.barred[line]
+        if not choice.named and named.any():
+            return f"the label of its {name} fits another stored one"
+    return None
+
+
+def _open_key(case: Disagreement) -> str | None:
+    """The mapping fixes a key, such as the seed or the method, that nothing printed names."""
+    mapping, column = case.mapping, case.choices[COLUMNS]
+    spoken = set().union(*(axis.affinity.spoken for axis in mapping.axes))
+    lines = [axis[line] for axis, line in zip(mapping.printed.lines, case.place, strict=True)]
+    for trait in mapping.pivot.columns.traits:
+        facet = trait.facet
+        is_key = facet.depth >= 0 and (
+            facet.kind == "position" or (facet.kind == "key" and facet.name)
+        )
+        code = int(facet.codes[case.cell])
+        if not (trait.is_own and is_key and facet.labels[code]) or facet in spoken:
+            continue
+        if mapping.meeting.mentions[facet].strength.get(code) == 1:
+            continue
+        if any(words.summaries for words in lines) and column.support < 5 * _TO_ACCUSE:
+            return "its label speaks of a summary over several stored rows"
+        is_borne_out = mapping.gain >= 5 * _TO_ACCUSE and len(mapping.agreed) >= len(mapping.missed)
+        if not is_borne_out and column.support < 2 * _TO_ACCUSE:
+            return f"nothing printed says which {facet.name or 'item'} is meant"
+    return None
+
+
+def _one_run_of_several(case: Disagreement) -> str | None:
+    column, cube = case.choices[COLUMNS], case.mapping.pivot.cube
+    if column.agreeing >= column.missing or column.displaced is not None:
+        return None
+    if not _OVER_RUNS.search(case.mapping.printed.table.caption):
+        return None
+    stored = cube.cell(case.cell)
+
+    def meanings(text: str) -> set[str]:
+        return set(phrase(text, printed=False).meanings())
+
+    has_spread = any({"sd", "se"} & meanings(name) for name in stored.sheet.columns.labels)
+    if has_spread or {"mean", "median"} & meanings(stored.place):
+        return None
+    return "the caption speaks of several runs, and that file seems to hold one"
+
+
+def _rival_agrees(case: Disagreement) -> str | None:
+    pivot, (row, column) = case.mapping.pivot, case.choices
+    values = pivot.cube.values[pivot.cells_at(row.rivals, column.rivals)] * case.scale.factor
+    if agrees(case.mapping.printed.numbers[case.place], values).any():
+        return "another cell that fits its labels nearly as well agrees with it"
+    return None
+
+
+def _stored_coarser(case: Disagreement) -> str | None:
+    pivot, number = case.mapping.pivot, case.mapping.printed.numbers[case.place]
+    column = pivot.columns.cells(int(pivot.columns.keys[case.cell]))
+    step = stored_step(pivot.cube.values[column]) * case.scale.factor
+    gap = abs(pivot.cube.values[case.cell] * case.scale.factor - number.value)
+    if step > 1.5 * number.step and gap <= step / 2:
+        return "it is stored with fewer digits than are printed"
+    return None
+
+
+def _unknown_scale(case: Disagreement) -> str | None:
+    mapping = case.mapping
+    if not mapping.printed.numbers[case.place].percent:
+        return None
+    if any(
+        mapping.printed.numbers[place].percent for place in mapping.scales if place != case.place
+    ):
+        return None
+    return "nothing shows whether the file holds percentages"
+
+
+def _another_subject(case: Disagreement) -> str | None:
+    """With labels alone to go by: a stale table is near its results, and another's seldom is."""
+    if case.anchored:
+        return None
+    mapping = case.mapping
+    distances = [
+        min(
+            distance(number.value, mapping.pivot.cube.values[cell] * scale.factor)
+            for scale in mapping.printed.scales[other]
+            if scale.announced
+        )
+        for other, number in mapping.printed.numbers.items()
+        if other != case.place and (cell := mapping.cell(other)) is not None
+    ]
+    if distances and median(distances) < math.log(2 if len(distances) > 1 else 1.05):
+        return None
+    return "no other number of the table agrees with that file, or is near it"
+
+
+_DOUBTS = (
+    _weak_line,
+    _label_prefers_another,
+    _open_key,
+    _one_run_of_several,
+    _rival_agrees,
+    _stored_coarser,
+    _unknown_scale,
+    _another_subject,
+)
+
+
+def doubt(case: Disagreement) -> str | None:
+    return next(filter(None, (check(case) for check in _DOUBTS)), None)

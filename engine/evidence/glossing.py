@@ -1,0 +1,56 @@
+"""What labels that we cannot read must mean, learned from the lines that repeat them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from engine.evidence.labels import Words
+from engine.evidence.pivot import Trait
+
+
+@dataclass
+class Gloss:
+    """`meanings` gives a line the label code that other lines with its label have in a trait.
+
+    `muddled` are lines whose label stands over one stored value here and another there.
+    """
+
+    meanings: dict[int, list[tuple[Trait, int]]] = field(default_factory=lambda: defaultdict(list))
+    muddled: set[int] = field(default_factory=set)
+
+
+def gloss(lines: list[Words], held: dict[int, int], unread: dict[Trait, set[int]]) -> Gloss:
+    """`held` are the keys that lines' numbers point at; `unread` the lines silent on each trait."""
+    result = Gloss()
+    for trait, silent in unread.items():
+        codes = {line: int(trait.codes[key]) for line, key in held.items()}
+        if (texts := _labels_of(lines, codes)) is None:
+            continue
+        for line in silent:
+            others = {
+                code
+                for other, code in codes.items()
+                if other != line and texts[other] == texts[line]
+            }
+            if len(others | ({codes[line]} if line in codes else set())) > 1:
+                result.muddled.add(line)
+            elif others:
+                result.meanings[line].append((trait, others.pop()))
+    return result
+
+
+def _labels_of(lines: list[Words], codes: dict[int, int]) -> list[str] | None:
+    """The one label of each line that goes with these codes, if the table has such a label."""
+    best, best_purity = None, 0.5
+    kinds = len(set(codes.values()))
+    for position in range(max(len(words.line.labels) for words in lines)):
+        texts = [
+            " ".join(label.text for label in w.line.labels[position : position + 1]) for w in lines
+        ]
+        pairs = Counter((texts[line], code) for line, code in codes.items())
+        distinct = {text for text, _ in pairs}
+        if kinds < 2 or len(distinct) != kinds:
+            continue
+        usual = (max(n for (other, _), n in pairs.items() if other == text) for text in distinct)
+        if (purity := sum(usual) / len(codes)) >= best_purity:
+            best, best_purity = texts, purity
+    return best

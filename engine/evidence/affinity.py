@@ -155,13 +155,17 @@ def _bar(
     for index, (words, naming) in enumerate(zip(lines, namings, strict=True)):
         spelt = {naming.overlaps[code].printed & words.content for code in naming.whole} - {0}
         fullest = [mask for mask in spelt if not any(mask != m and mask & m == mask for m in spelt)]
+        if trait.facet.kind == "file":
+            # Paths abbreviate freely, so the first word of a name is enough for them.
+            fullest = [mask & -mask for mask in fullest]
         if fullest:
             masks = np.array(fullest, dtype=np.uint64)[:, None]
             if words.line.role != "value" and trait.facet.kind == "column":
                 # The heading over an interval names its estimate, and the file may not repeat it.
                 masks = masks[masks[:, 0] != ROLE_BIT] | np.uint64(ROLE_BIT)
             fits = ((matched[index] & masks) == masks).any(axis=0)
-            barred[index] |= ~fits & (fits.any() or words.line.role == "value")
+            if fits.any() or words.line.role == "value":
+                barred[index] |= ~fits & ~_is_a_fair_reading(trait, naming, matched[index], fits)
         if naming.numbers:
             other = dict.fromkeys(np.flatnonzero(lexicon.has_numbers).tolist(), True)
             for code, overlap in naming.overlaps.items():
@@ -176,6 +180,15 @@ def _bar(
                 and not (matched[index] & np.uint64(part.mask)).any()
             ):
                 barred[index] |= _by_key(trait, dict.fromkeys(taken[position], True), np.bool_)
+
+
+def _is_a_fair_reading(trait: Trait, naming: Naming, matched: Masks, fits: Flags) -> Flags:
+    """`ridge` may stand for "Ridge (CV)" in a run that has no `ridge_cv`."""
+    fair = _by_key(trait, dict.fromkeys(naming.whole, True), np.bool_) & ~fits
+    if fair.any():
+        for fuller in np.unique(matched[fits]):
+            fair &= (matched & ~fuller) != 0
+    return fair
 
 
 def _taken_by_position(lines: list[Words], namings: list[Naming]) -> dict[int, set[int]]:

@@ -102,7 +102,10 @@ def _is_close(opinion: Opinion, leader: Opinion) -> bool:
 def _between(backer: Opinion, accuser: Opinion) -> Opinion:
     """Two files disagree. Agreement with one is support, unless the other is plainly the source."""
     agreed, other = backer.judgement, accuser.judgement.cells[0]
-    if accuser.anchored and (backer.named < accuser.named or not backer.anchored):
+    is_better_named = backer.named < accuser.named or (
+        backer.spelt < accuser.spelt and backer.strength < accuser.strength
+    )
+    if accuser.anchored and (is_better_named or not backer.anchored):
         if _is_close(backer, accuser) or not backer.anchored:
             reason = f"{agreed.cells[0].place} agrees, but {accuser.judgement.reason}"
             return _undecided(accuser, Judgement("ambiguous", reason, (other, *agreed.cells)))

@@ -53,7 +53,7 @@ class Chooser:
         self.places = mapping.printed.places[index]
         self.earned = [sum(mapping.agreed.get(p, 0) for p in places) for places in self.places]
         keys, barred = self.axis.keys.tolist(), self.axis.affinity.barred
-        self.held = {line: key for line, key in enumerate(keys) if self.earned[line] >= _HOLDS}
+        self.held = {line: key for line, key in enumerate(keys) if self._holds(line, key)}
         self.displaced = {
             line: key
             for line, key in self.held.items()
@@ -103,6 +103,20 @@ class Chooser:
             displaced=self.displaced.get(line),
         )
 
+    def reruns(self, line: int, key: int) -> Codes:
+        """This key in other files, unless the line's label tells those files apart."""
+        matched = self.axis.affinity.matched[line]
+        first_words = matched[key] & np.uint64(sum({1 << p.shift for p in self.lines[line].parts}))
+        is_fitting = self.allowed[line] & (matched & first_words == first_words)
+        return np.flatnonzero(is_fitting & self._in_any_file(key))
+
+    def _in_any_file(self, key: int) -> Flags:
+        same = np.ones(self.axis.side.size, dtype=bool)
+        for trait in self.silent:
+            if not trait.facet.is_of_the_file:
+                same &= trait.codes == trait.codes[key]
+        return same
+
     def suspicion(self, line: int) -> str | None:
         """Why numbers alone must not place this line, where its label cannot."""
         key = self.held.get(line)
@@ -116,6 +130,12 @@ class Chooser:
             return "its label cannot be read, and others are out of place"
         return "it matches the next stored one, as if shifted" if self._looks_shifted else None
 
+    def _holds(self, line: int, key: int) -> bool:
+        if self.earned[line] < _HOLDS:
+            return False
+        agreeing, missing = self.mapping.agreements(self.index, line, key)
+        return 2 * len(agreeing) >= len(missing) or bool(self.axis.affinity.full[line, key])
+
     def _holds_firmly(self, line: int) -> bool:
         agreed = sum(place in self.mapping.agreed for place in self.places[line])
         is_all = agreed == len(self.places[line]) and self.earned[line] >= 2 * _HOLDS
@@ -127,7 +147,7 @@ class Chooser:
         return any(
             line in silent and len({int(trait.codes[key]) for key in self.held.values()}) > 1
             for trait, silent in self.silent.items()
-            if trait.facet.kind != "file" and trait.facet.depth >= 0
+            if not trait.facet.is_of_the_file
         )
 
     def _is_glossed(self, line: int, key: int) -> bool:
@@ -143,15 +163,32 @@ class Chooser:
         """A key that one line has made its own is closed to lines that fit it less well."""
         affinity = self.axis.affinity
         taken = np.zeros(affinity.full.shape, dtype=bool)
-        taken |= (affinity.full & ~affinity.barred).any(axis=0)
+        # A line that holds one of the keys that it spells out lets the others go.
+        spelt = affinity.full & ~affinity.barred
+        for line, key in self.held.items():
+            if spelt[line, key]:
+                spelt[line] = np.arange(self.axis.side.size) == key
+        taken |= spelt.any(axis=0)
         for line, key in self.held.items():
             if not affinity.barred[line, key]:
                 taken[:, key] = True
         for line, key in self.held.items():
             # Its own numbers may keep a key for it, unless another line spells that key out.
-            is_anothers = affinity.full[:, key].any() and not affinity.named[line, key]
-            taken[line, key] = is_anothers
-        return taken & ~affinity.full
+            may_share = affinity.named[line, key] and self.lines[line].line.role == "value"
+            taken[line, key] = spelt[:, key].any() and not may_share
+        taken &= ~affinity.full
+        # "Ridge-CV" is not the "Ridge" that another line has, even if a file's name says "CV".
+        lengths = np.array([words.content.bit_count() for words in self.lines])
+        unheld = np.array([line not in self.held for line in range(len(self.lines))])
+        for owner, key in self.held.items():
+            if affinity.full[owner, key] and (longer := unheld & (lengths > lengths[owner])).any():
+                is_file_axis = all(trait.facet.is_of_the_file for trait in self.silent)
+                taken[longer] |= (
+                    np.arange(self.axis.side.size) == key
+                    if is_file_axis
+                    else self._in_any_file(key)
+                )
+        return taken
 
     def _consensus(self) -> Floats:
         """Where a label is silent about a facet, a line is expected to follow the others."""

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from engine.evidence.choice import Choice
 from engine.evidence.compare import agrees, distance, stored_step
 from engine.evidence.mapping import Mapping
@@ -42,12 +44,22 @@ def _weak_line(case: Disagreement) -> str | None:
     return next((f"too little shows that its {name} is that one" for name in weak), None)
 
 
+def _weak_table(case: Disagreement) -> str | None:
+    if any(choice.named for choice in case.choices) or case.mapping.gain >= 3 * _TO_ACCUSE:
+        return None
+    return "its labels cannot be read, and few numbers of the table agree"
+
+
 def _label_prefers_another(case: Disagreement) -> str | None:
     for name, axis, line, choice in zip(
         AXIS_NAMES, case.mapping.axes, case.place, case.choices, strict=True
     ):
         named = axis.affinity.named[line] & ~axis.affinity.barred[line]
-        if not choice.named and named.any():
+        matched = axis.affinity.matched[line]
+        elsewhere = int(np.bitwise_or.reduce(matched)) & ~int(matched[choice.ties[0]])
+        words = case.mapping.printed.lines[AXIS_NAMES.index(name)][line]
+        opens_a_label = any(elsewhere & words.required & 1 << part.shift for part in words.parts)
+        if (not choice.named and named.any()) or (opens_a_label and not choice.full):
             return f"the label of its {name} fits another stored one"
     return None
 
@@ -142,6 +154,7 @@ def _another_subject(case: Disagreement) -> str | None:
 
 _DOUBTS = (
     _weak_line,
+    _weak_table,
     _label_prefers_another,
     _open_key,
     _one_run_of_several,

@@ -19,6 +19,8 @@ from engine.results.sheet import Cell, Codes
 # In nats: what the rest of the table must show for a mapping to be anchored.
 _TABLE_BAR = 5.0
 _MAX_SOURCES = 4
+# With fewer, agreement with one of several runs is too easily an accident.
+_DIGITS_FOR_A_RERUN = 3
 Choices = tuple[Choice, Choice]
 
 
@@ -26,14 +28,15 @@ Choices = tuple[Choice, Choice]
 class Opinion:
     """`anchored` is whether other numbers bear the mapping out, rather than labels alone.
 
-    `strength` orders rival opinions, and `named` counts the axes that labels settled. An opinion
-    that `protests` found the line out of place, so no other reading of it may confirm.
+    `strength` orders rival opinions. `named` and `spelt` count the axes that labels name, and
+    spell out. One that `protests` found its line out of place, so no other reading may confirm.
     """
 
     judgement: Judgement
     anchored: bool
     strength: float
     named: int
+    spelt: int
     protests: bool
 
 
@@ -66,7 +69,8 @@ class Judge:
         local = max(row.support, 0) + max(column.support, 0)
         strength = local + 0.2 * rest if anchored else self._label_score(place, choices)
         protests = anchored and bool(suspicion or self._displacement(choices))
-        return Opinion(judgement, anchored, strength, row.named + column.named, protests)
+        named, spelt = row.named + column.named, row.full + column.full
+        return Opinion(judgement, anchored, strength, named, spelt, protests)
 
     @cached_property
     def _spelt_out(self) -> list[list[bool]]:
@@ -108,6 +112,10 @@ class Judge:
         scale = max(scales, key=lambda s: agrees(number, values * s.factor).sum())
         fits = agrees(number, values * scale.factor)
         is_one_quantity = self._is_one_quantity(cells)
+        if is_one_quantity and not fits.any() and number.digits >= _DIGITS_FOR_A_RERUN:
+            reruns = self._reruns(place, choices)
+            if (again := agrees(number, self.cube.values[reruns] * scale.factor)).any():
+                cells, fits = reruns, again
         if fits.all() or (fits.any() and is_one_quantity):
             grounds = self._grounds(place, choices, anchored)
             return self._confirm(
@@ -163,9 +171,16 @@ class Judge:
     def _cells(self, cells: Codes) -> tuple[Cell, ...]:
         return tuple(self.cube.cell(index) for index in cells[:_MAX_SOURCES].tolist())
 
+    def _reruns(self, place: Place, choices: Choices) -> Codes:
+        axes = zip(self.choosers, place, choices, strict=True)
+        cells = self.mapping.pivot.cells_at(
+            *(c.reruns(line, int(k.ties[0])) for c, line, k in axes)
+        )
+        return cells if len(cells) <= _MAX_SOURCES else cells[:0]
+
     def _is_one_quantity(self, cells: Codes) -> bool:
         """Whether the cells differ only in their file, as copies and reruns do."""
-        keys = (f for f in self.mapping.meeting.store.axes if f.kind != "file" and f.depth >= 0)
+        keys = (f for f in self.mapping.meeting.store.axes if not f.is_of_the_file)
         return len(cells) == 1 or (
             len(cells) <= _MAX_SOURCES and all(np.ptp(facet.codes[cells]) == 0 for facet in keys)
         )
@@ -202,9 +217,9 @@ class Judge:
         value = stored[0].value * case.scale.factor
         expected = as_printed(number, value)
         scaled = "" if case.scale.factor == 1 else f" {case.scale}"
-        mismatch = (
-            f"{stored[0].place} holds {stored[0].value:.6g}, which prints{scaled} as {expected}"
-        )
+        mismatch = f"{stored[0].place} holds {stored[0].value:.6g}"
+        if scaled or float(expected) != stored[0].value:
+            mismatch += f", or {expected}{scaled}"
         if reason := doubt(case):
             return Judgement("ambiguous", f"{mismatch}, but {reason}", stored)
         displacement = self._displacement(case.choices)

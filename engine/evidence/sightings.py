@@ -140,7 +140,7 @@ class Meeting:
         for facets in down:
             if not across or not facets & across[0]:
                 seen |= facets
-        files = frozenset(f for f in axes if f.kind == "file" or f.depth < 0) - by_columns
+        files = frozenset(f for f in axes if f.is_of_the_file) - by_columns
         proposals = [by_rows, *down[:2], seen, by_rows | seen, by_rows | files]
         proposals += [by_rows | facets for facets in down[:2]] + [d | files for d in down[:1]]
         proposals.append(frozenset(axes) - by_columns.union(*across[:1]))

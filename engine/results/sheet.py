@@ -42,6 +42,11 @@ class Facet:
         codes = np.fromiter((seen.setdefault(text, len(seen)) for text in texts), dtype=np.intp)
         return cls(name, kind, list(seen), codes, depth=depth)
 
+    @property
+    def is_of_the_file(self) -> bool:
+        """A part of the file's path, or its number among the files."""
+        return self.kind == "file" or self.depth < 0
+
     def label(self, index: int) -> str:
         return self.labels[int(self.codes[index])]
 

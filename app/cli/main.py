@@ -1,5 +1,6 @@
 """The `zvirka` command. Nothing heavy is imported before a command is chosen."""
 
+import gc
 import os
 import sys
 
@@ -58,6 +59,10 @@ for _module in (audit, completion, gates, wiki, workspace):
 
 
 def main() -> None:
+    # Imports and readers make many objects and few cycles. Collecting often costs a fifth of a run.
+    gc.set_threshold(100_000)
+    # Looking for pydantic's plugins scans every installed package, and none may see a user's data.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         status = zvirka.main(prog_name="zvirka", standalone_mode=False)
     except Exception as error:

@@ -2,18 +2,16 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
 from app.operations.base import Result, enter
 from engine.findings import Finding
+from engine.wiki.graph import Graph
 from engine.wiki.pages import Page
 from engine.wiki.wiki import load_wiki
 from gates.gate import GateVerdict, Outcome
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 class OpenWiki:
@@ -25,17 +23,8 @@ class OpenWiki:
         self.wiki.findings += recovered
 
     @cached_property
-    def graph(self) -> "nx.MultiDiGraph[str]":
-        from engine.wiki.graph import build_graph
-
-        return build_graph(self.wiki)
-
-    @cached_property
-    def backlinks(self) -> dict[str, set[str]]:
-        sources: dict[str, set[str]] = {page_id: set() for page_id in self.wiki.pages}
-        for page, _, target in self.wiki.links():
-            sources[target.id].add(page.id)
-        return sources
+    def graph(self) -> Graph:
+        return Graph(self.wiki)
 
 
 class Stats(Result):
@@ -72,7 +61,7 @@ def show(opened: OpenWiki, name: str) -> Shown:
         fields=page.fields,
         body=page.body,
         links=[target for target in dict.fromkeys(targets) if target != page.id],
-        backlinks=sorted(opened.backlinks[page.id] - {page.id}),
+        backlinks=opened.graph.backlinks(page.id),
         findings=[page.fault] if page.fault else [],
     )
 
@@ -121,9 +110,7 @@ class Neighbours(Result):
 
 
 def neighbors(opened: OpenWiki, name: str, depth: int = 1) -> Neighbours:
-    from engine.wiki.graph import neighbourhood
-
-    nodes, edges = neighbourhood(opened.graph, opened.wiki.page(name).id, depth)
+    nodes, edges = opened.graph.neighbourhood(opened.wiki.page(name).id, depth)
     return Neighbours(
         nodes=nodes,
         edges=[Edge.model_validate(edge, from_attributes=True) for edge in edges],

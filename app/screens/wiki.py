@@ -50,7 +50,6 @@ class WikiPane(Pane):
         self.view = PageView(id="page", classes="box")
         # For each link followed: the page left, its branch under the cursor, and its scroll.
         self.trail: list[tuple[str, str | None, float]] = []
-        self._has_graph = False
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.filter, self.pages, id="index", classes="box")
@@ -75,22 +74,18 @@ class WikiPane(Pane):
         if self.bench.workspace is None:
             self.view.border_title = plain("no wiki: this folder is in no workspace")
             return
-        self.bench.jobs.start("wiki", lambda: wiki.OpenWiki(self.bench.root), self._loaded)
+        self.bench.jobs.start("wiki", self._read, self._loaded)
+
+    def _read(self) -> wiki.OpenWiki:
+        opened = wiki.OpenWiki(self.bench.root)
+        _ = opened.graph  # built here, off the screen's thread
+        return opened
 
     def _loaded(self, opened: wiki.OpenWiki) -> None:
-        self.opened, self._has_graph = opened, False
+        self.opened = opened
         self._fill_list(keep=True)
         shown = self.view.page and self.view.page.id
         self._show(shown if shown in opened.wiki.pages else self.pages.current)
-        # The list and the page need no graph, so they do not wait for networkx.
-        self.call_after_refresh(
-            self.bench.jobs.start, "graph", lambda: (opened, opened.graph), self._graph_built
-        )
-
-    def _graph_built(self, built: tuple[wiki.OpenWiki, object]) -> None:
-        if built[0] is self.opened:
-            self._has_graph = True
-            self._draw_neighbours(keep=True)
 
     def _fill_list(self, *, keep: bool) -> None:
         if self.opened is None:
@@ -125,15 +120,8 @@ class WikiPane(Pane):
         )
         self.around.border_title = plain(page_id)
         self.pages.point_at(page_id)
-        if self._has_graph or not is_same:
-            self._draw_neighbours(keep=is_same)
-
-    def _draw_neighbours(self, *, keep: bool) -> None:
-        if self.opened is None or self.view.page is None or not self._has_graph:
-            self.around.fill([])
-            return
-        around = wiki.neighbors(self.opened, self.view.page.id)
-        self.around.fill(branches(around), keep=keep)
+        around = wiki.neighbors(self.opened, page_id)
+        self.around.fill(branches(around), keep=is_same)
         self.around.border_subtitle = plain(counted(len(around.nodes) - 1, "neighbour"))
 
     def _follow(self, target: str) -> None:
@@ -157,7 +145,7 @@ class WikiPane(Pane):
     @on(Choices.OptionSelected, "#pages")
     def _chosen(self) -> None:
         self._moved()
-        (self.around if self.around.option_count or not self._has_graph else self.view).focus()
+        (self.around if self.around.option_count else self.view).focus()
 
     @on(Choices.OptionSelected, "#neighbourhood")
     def _branch_chosen(self) -> None:

@@ -18,8 +18,13 @@ from app.widgets.lines import Lines
 from engine.wiki.links import find_link_texts
 
 MAX_RENDERED = 60_000
+_SHORT_FIELD = 40
 _SCHEME = "wiki:"
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|]")
+
+
+def _fact(name: str, text: str) -> Text:
+    return Text.assemble((f"{name}: ", "bold"), text, style="dim")
 
 
 class PageView(Lines):
@@ -69,11 +74,17 @@ class PageView(Lines):
     def _renderable(self, page: Shown) -> RenderableType:
         head = [Text(one_line(page.title), "bold")]
         head += [Text(one_line(f"{f.place}: {f.message}"), "red") for f in page.findings]
-        facts = Text(style="dim")
-        for name, value in page.fields.items():
-            if name not in ("title", "name", "slug") and (text := field_text(value)):
-                facts.append(" · " * bool(facts)).append(f"{one_line(name)}: ", "bold")
-                facts.append(one_line(text))
+        fields = {
+            one_line(name): one_line(field_text(value)) for name, value in page.fields.items()
+        }
+        fields = {
+            name: text
+            for name, text in fields.items()
+            if text and text not in (page.title, page.id.partition("/")[2])
+        }
+        # Long fields go last, so that a small screen shows the page itself.
+        short = [_fact(name, text) for name, text in fields.items() if len(text) <= _SHORT_FIELD]
+        long = [_fact(name, text) for name, text in fields.items() if len(text) > _SHORT_FIELD]
         body, pieces, done = safe(page.body[:MAX_RENDERED]), [], 0
         links = find_link_texts(body)
         self.targets = [link.target for link in links]
@@ -82,7 +93,8 @@ class PageView(Lines):
             pieces += [body[done : link.start].removesuffix("!"), f"[{label}]({_SCHEME}{number})"]
             done = link.end
         cut = "\n\n*The page goes on. Press e to open it.*" * (len(page.body) > MAX_RENDERED)
-        return Group(*head, facts, Markdown("".join([*pieces, body[done:], cut])))
+        text = Markdown("".join([*pieces, body[done:], cut]))
+        return Group(*head, Text(" · ", "dim").join(short), text, Text(), *long)
 
     def _unlinked(self, segment: Segment) -> tuple[Segment, int | None]:
         """The segment and its link's number. No address of a page's reaches the terminal."""

@@ -21,8 +21,10 @@ def align(table: PrintedTable, stores: list[Store]) -> dict[Place, Opinion]:
     printed = Printed(table)
     meetings = [Meeting(printed, store) for store in stores]
     by_numbers = sorted((m for m in meetings if m.promise), key=lambda m: -m.promise)
-    by_labels = sorted((m for m in meetings if m.named_share >= 1), key=lambda m: -m.named_share)
-    by_numbers = [m for m in by_numbers if m.promise >= min(by_numbers[0].promise / 8, 12)]
+    by_labels = sorted(
+        (m for m in meetings if m.named_share >= 1), key=lambda m: (-m.named_share, -m.promise)
+    )
+    by_numbers = [m for m in by_numbers if m.promise >= min(by_numbers[0].promise / 8, 3)]
     chosen = dict.fromkeys(by_numbers[:_CUBES_BY_NUMBERS] + by_labels[:_CUBES_BY_LABELS])
     judges = [[Judge(mapping) for mapping in _best_mappings(meeting)] for meeting in chosen]
     opinions = {}
@@ -103,7 +105,7 @@ def _between(backer: Opinion, accuser: Opinion) -> Opinion:
     """Two files disagree. Agreement with one is support, unless the other is plainly the source."""
     agreed, other = backer.judgement, accuser.judgement.cells[0]
     is_better_named = backer.named < accuser.named or (
-        backer.spelt < accuser.spelt and backer.strength < accuser.strength
+        backer.spelt < accuser.spelt and backer.strength < accuser.strength / 4
     )
     if accuser.anchored and (is_better_named or not backer.anchored):
         if _is_close(backer, accuser) or not backer.anchored:

@@ -59,7 +59,9 @@ def _label_prefers_another(case: Disagreement) -> str | None:
         elsewhere = int(np.bitwise_or.reduce(matched)) & ~int(matched[choice.ties[0]])
         words = case.mapping.printed.lines[AXIS_NAMES.index(name)][line]
         opens_a_label = any(elsewhere & words.required & 1 << part.shift for part in words.parts)
-        if (not choice.named and named.any()) or (opens_a_label and not choice.full):
+        if (not choice.named and named.any()) or (
+            opens_a_label and words.line.role == "value" and not choice.full
+        ):
             return f"the label of its {name} fits another stored one"
     return None
 

@@ -112,10 +112,10 @@ class Judge:
         scale = max(scales, key=lambda s: agrees(number, values * s.factor).sum())
         fits = agrees(number, values * scale.factor)
         is_one_quantity = self._is_one_quantity(cells)
-        if is_one_quantity and not fits.any() and number.digits >= _DIGITS_FOR_A_RERUN:
-            reruns = self._reruns(place, choices)
-            if (again := agrees(number, self.cube.values[reruns] * scale.factor)).any():
-                cells, fits = reruns, again
+        if is_one_quantity and (fits.any() or number.digits >= _DIGITS_FOR_A_RERUN):
+            runs = np.concatenate([cells, np.setdiff1d(self._reruns(place, choices), cells)])
+            if (again := agrees(number, self.cube.values[runs] * scale.factor)).any():
+                cells, fits = runs, again
         if fits.all() or (fits.any() and is_one_quantity):
             grounds = self._grounds(place, choices, anchored)
             return self._confirm(
@@ -130,22 +130,17 @@ class Judge:
         )
 
     def _unplaced(self, place: Place, choices: Choices, suspicion: str | None) -> Judgement | None:
-        if place in self.mapping.agreed and (cell := self.mapping.cell(place)) is not None:
-            reason = suspicion or self._displacement(choices)
-            cells = (self.cube.cell(cell),)
-            return Judgement("ambiguous", reason or "only its own digits point at a cell", cells)
-        # In a table that is otherwise aligned, a line for which no stored line is left.
-        for axis, name in enumerate(AXIS_NAMES):
-            words, crossing = self.printed.lines[axis][place[axis]], choices[1 - axis]
-            is_lost = not len(choices[axis].ties) and not words.summaries and axis == ROWS
-            if is_lost and _is_known(crossing) and crossing.support >= TO_CONFIRM:
-                file = self.cube.cell(
-                    int(self.mapping.pivot.columns.first[crossing.ties[0]])
-                ).sheet.file
-                return Judgement(
-                    "unsourced", f"the table follows {file}, which has no {name} for '{words.line}'"
-                )
-        return None
+        row, column = choices
+        displacement, words = self._displacement(choices), self.printed.lines[ROWS][place[ROWS]]
+        # A row for which no stored row is left, in a table that is otherwise aligned.
+        if not len(row.ties) and not words.summaries and column.support >= TO_CONFIRM:
+            file = self.cube.cell(self.mapping.pivot.columns.first[column.ties[0]]).sheet.file
+            reason = f"the table follows {file}, which has no row for '{words.line}'"
+            return Judgement("unsourced", "; ".join(filter(None, (reason, displacement))))
+        if place not in self.mapping.agreed or (cell := self.mapping.cell(place)) is None:
+            return None
+        reason = suspicion or displacement or "only its own digits point at a cell"
+        return Judgement("ambiguous", reason, (self.cube.cell(cell),))
 
     def _is_denied(self, place: Place, cell: int) -> bool:
         """Whether a row's label names another value of a facet that the columns were left to fix."""

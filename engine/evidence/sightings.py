@@ -3,6 +3,7 @@
 An occurrence confirms nothing. It only proposes layouts, for `mapping` to try.
 """
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -111,6 +112,8 @@ class Meeting:
                 for one, other in pairwise(place for place in places if place in codes):
                     masks = ((codes[one][:, None] != codes[other][None]) @ bits).ravel()
                     weight = min(self.seen[one].weight, self.seen[other].weight)
+                    # In a large cube, nearly any number is met somewhere.
+                    weight = max(weight - math.log(len(self.store.cube)) / 2, weight / 10)
                     for mask in set(masks.tolist()) - {0}:
                         votes[axis][mask] += weight / len(masks) ** 0.25
         return votes

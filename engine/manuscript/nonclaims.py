@@ -31,7 +31,7 @@ _ORDINAL = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.|doi[:.]|arxiv:|isbn|issn)\s?\S*$", re.IGNORECASE)
-_IN_NAME = re.compile(r"(?:[^\W\d]|[^\W\d]-|[^\W\d][\w.]*\d-|\w\((?:\d+,\s?)*)$")
+_IN_NAME = re.compile(r"(?:[^\W\d]|[^\W\d]-|[^\W\d][\w.-]*\d-|\w\((?:\d+,\s?)*)$")
 _LETTERS_AFTER = re.compile(r"[^\W\d_]+")
 _UNIT = re.compile(r"[xkKMBGhd]|[mn]?s|min|[kKMGT]B|[kM]?Hz|dB|[kcmn]?m|[km]?g")
 _LEVEL = re.compile(

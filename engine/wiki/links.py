@@ -13,9 +13,9 @@ from engine.textfile import LineIndex
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]\n]{1,500})\]\]")
-_HEADING = re.compile(r"^ {0,3}##[ \t]+(.*)$", re.MULTILINE)
-_MAYBE_CODE_BLOCK = re.compile(r"```|~~~|^[ >]*(?: {4}|\t).*\[\[", re.MULTILINE)
+WIKILINK = re.compile(r"\[(?<!\\\[)\[([^\[\]\n]{1,500})\]\]")
+_HEADING = re.compile(r"\n {0,3}##[ \t]+(.*)")
+_INDENTED_LINK = re.compile(r"\n[ >]{0,40}(?: {4}|\t)[^\n]*\[\[")
 _INLINE_OPENER = re.compile(r"\\[\\`]|`+|<!--")
 _BLOCK_END = re.compile(r"\n[ \t]*(?:\n|[-*+#]+ |\d+[.)] |\|)")
 _NOT_LINE_END = re.compile(r"[^\n]")
@@ -64,7 +64,7 @@ def body_links(body: str, first_line: int) -> list[Link]:
     if "[[" not in body:
         return []
     prose = hide_code(body)
-    headings = list(_HEADING.finditer(prose))
+    headings = list(_HEADING.finditer(f"\n{prose}"))
     starts = [heading.start() for heading in headings]
     index = LineIndex(prose)
     links = []
@@ -86,13 +86,15 @@ def _link_texts(prose: str) -> Iterator[LinkText]:
 def hide_code(text: str) -> str:
     """Blank out code and HTML comments, keeping every offset."""
     # The Markdown parser costs more than all the rest of a page, so it runs only when needed.
-    if _MAYBE_CODE_BLOCK.search(text):
+    if "```" in text or "~~~" in text or _INDENTED_LINK.search(f"\n{text}"):
         lines = text.split("\n")
         for token in _block_parser().parse(text):
             if token.type in ("fence", "code_block") and token.map:
                 start, end = token.map
                 lines[start:end] = [" " * len(line) for line in lines[start:end]]
         text = "\n".join(lines)
+    if "`" not in text and "<!--" not in text:
+        return text
     pieces, done = [], 0
     for start, end in _inline_spans(text):
         pieces += [text[done:start], _NOT_LINE_END.sub(" ", text[start:end])]

@@ -11,14 +11,14 @@ from engine.workspace.root import SETTINGS_FILE
 
 
 class TrackSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     path: str | None = None
     manuscript: str | None = None
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", defer_build=True)
 
     tracks: dict[str, TrackSettings] = {}
 

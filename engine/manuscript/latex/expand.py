@@ -6,7 +6,7 @@ Tokens keep their origins, so a number in a macro's body is still found where it
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.manuscript.document import Document
+from engine.manuscript.document import GENERATED, Document
 from engine.manuscript.latex.inputs import Inputs
 from engine.manuscript.latex.macros import DEFINERS, Macro, begin_name, end_name
 from engine.manuscript.latex.signatures import is_built_in
@@ -137,7 +137,8 @@ class Expander:
         name = Path(*parts).as_posix().strip('"')
         if found := self.inputs.follow(command, name, [file.path for file in self.files]):
             self.files.append(_OpenFile(found[0], len(self.stream)))
-            self.stream.push(found[1])
+            # TeX reads the end of a file as a space.
+            self.stream.push([*found[1], Token(Kind.TEXT, " ", GENERATED)])
             self.outermost = None
 
     def _unbraced_name(self) -> str:

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: run test test-full lint bench clean
+
+# The workbench, on a copy of the example. With no terminal, the example's audit.
+run: $(READY)
+	@$(BIN)/zvirka init .demo --example >/dev/null
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/zvirka -C .demo; else \
+		$(BIN)/zvirka -C .demo audit numbers pmm2-regression && echo && \
+		{ $(BIN)/zvirka -C .demo audit numbers tutorial; [ $$? -eq 1 ]; } && \
+		echo && echo "The tutorial fails on purpose: see tracks/tutorial/README.md."; fi
+
+test: $(READY)
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-full: $(READY)
+	$(BIN)/pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python benchmarks/startup.py
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Zvirka needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@echo "Setting up .venv; this takes a minute, once." >&2
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]" >&2
+	@touch $@
+
+clean:
+	rm -rf .venv .demo dist

@@ -1,0 +1,63 @@
+import json
+import os
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from app.cli.main import main
+from engine.workspace.scaffold import make_workspace
+from tests.support.files import write
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads the developer's git settings or writes to their cache."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "NO_COLOR", "VISUAL"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def zvirka(capfd, monkeypatch):
+    """Run the command in this process, in the given folder."""
+
+    def run(folder, *arguments):
+        monkeypatch.chdir(folder)
+        monkeypatch.setattr(sys, "argv", ["zvirka", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Run(stopped.value.code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Write files into a fresh folder, and return it."""
+    root = tmp_path.resolve() / "work"
+    root.mkdir()
+    return lambda files=None: write(root, files or {})
+
+
+@pytest.fixture
+def example(tmp_path):
+    root = tmp_path.resolve() / "demo"
+    make_workspace(root, example=True)
+    return root

@@ -32,9 +32,10 @@ class Workbench(App[None]):
     CSS_PATH = "workbench.tcss"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
+    # A key that moves the focus has priority, so that keys typed ahead follow it there.
     BINDINGS = [
         *(
-            Binding(str(number), f"show('{name}')", label, show=False)
+            Binding(str(number), f"show('{name}')", label, show=False, priority=True)
             for number, (name, (_, label)) in enumerate(PANES.items(), 1)
         ),
         Binding("question_mark", "help", "Help"),

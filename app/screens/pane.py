@@ -26,7 +26,7 @@ class Pane(Widget):
         self._last_focus: Widget | None = None
 
     def enter(self) -> None:
-        (self._last_focus or self.first_focus()).focus()
+        self.screen.set_focus(self._last_focus or self.first_focus())
         if not self._is_current:
             self._is_current = True
             self.load()

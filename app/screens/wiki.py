@@ -35,10 +35,10 @@ class WikiPane(Pane):
         ("▶  ◀", "an edge from this page, or to it"),
     )
     BINDINGS = [
-        Binding("slash", "filter", "Filter"),
+        Binding("slash", "filter", "Filter", priority=True),
         Binding("escape,backspace", "back", "Back", key_display="esc"),
         Binding("z", "zoom", "Zoom"),
-        Binding("down", "leave_filter", show=False),
+        Binding("enter,down", "leave_filter", show=False, priority=True),
     ]
 
     def __init__(self, bench: "Workbench", *, id: str) -> None:
@@ -159,8 +159,8 @@ class WikiPane(Pane):
         self._fill_list(keep=not self.filter.value)
         self._moved()
 
-    def on_input_submitted(self) -> None:
-        self.action_leave_filter()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "leave_filter" or self.screen.focused is self.filter
 
     def action_filter(self) -> None:
         self.remove_class("zoomed")

@@ -6,8 +6,8 @@ from textual.content import Content
 
 from app.display import LOOKS, one_line, tally
 
-_THEMED = {"green": "$text-success", "red": "$text-error", "yellow": "$text-warning"}
-_THEMED |= {"cyan": "$text-primary", "magenta": "ansi_bright_magenta", "": "$text-muted"}
+_THEMED = {"green": "$text-success", "red": "#ff5555", "yellow": "$text-warning"}
+_THEMED |= {"cyan": "#5fd7d7", "magenta": "#b39ddb", "": "$text-muted"}
 
 
 def colour(status: str) -> str:

@@ -21,5 +21,5 @@ class TopBar(Widget):
         parts = [Content.styled(" Zvirka ", "bold")]
         for number, (name, label) in enumerate(self.labels.items(), 1):
             tab = Content(f" {number} {label} ").stylize(f"@click=app.show('{name}')")
-            parts.append(tab.stylize("reverse bold" if name == self.selected else "not underline"))
+            parts.append(tab.stylize("reverse bold" if name == self.selected else "none"))
         return Content.assemble(*parts, (f"  {self.place}", "dim"))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.findings import Finding, Severity, counted, has_error, worst_first
-from engine.manuscript.reading import choose_manuscript, is_manuscript_name
+from engine.manuscript.reading import choose_manuscript
 from engine.workspace.root import relative
 from engine.workspace.tracks import Track
 from engine.workspace.walk import list_files
@@ -81,8 +81,11 @@ def _inputs(target: Target) -> Fingerprints:
 
     track = _track(target)
     results = [p for p in result_files(track.folder).files if p.suffix.lower() in READERS]
-    sources = list_files(track.folder, is_manuscript_name).files
-    return {"(manuscript)": track.manuscript, **fingerprints(sources + results, target.root)}
+    manuscript, _ = choose_manuscript(track)
+    # Any of these may be pulled in, also one that is missing today.
+    parts = list_files(track.folder, lambda name: name.lower().endswith(".tex")).files
+    files = fingerprints([manuscript, *parts, *results], target.root)
+    return {"(manuscript)": relative(manuscript, track.folder), **files}
 
 
 def _check(target: Target) -> Outcome:

@@ -23,7 +23,7 @@ from app.cli.completion import manuscripts
 def numbers(manuscript: str, root: str | None, every: bool) -> Answer:
     """Tie each printed number to a stored result, and compare them.
 
-    MANUSCRIPT is a LaTeX file, a track or a folder. The exit status is 1 if a number is
+    MANUSCRIPT is a LaTeX or Markdown file, a track or a folder. The exit status is 1 if a number is
     contradicted, else 3 if one is ambiguous or unsourced or the manuscript could not be read in
     full, else 0.
     """

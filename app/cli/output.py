@@ -17,7 +17,9 @@ _ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def print_json(document: object) -> None:
-    text = json.dumps(document, ensure_ascii=False, default=str)
+    text = json.dumps(
+        document, ensure_ascii="utf" not in (sys.stdout.encoding or "").lower(), default=str
+    )
     click.echo(_ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode())
 
 

@@ -160,7 +160,8 @@ class WikiPane(Pane):
         self._moved()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "leave_filter" or self.screen.focused is self.filter
+        is_typing = self.screen.focused is self.filter
+        return {"leave_filter": is_typing, "filter": not is_typing}.get(action, True)
 
     def action_filter(self) -> None:
         self.remove_class("zoomed")

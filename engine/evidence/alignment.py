@@ -1,6 +1,7 @@
 """A whole printed table against all results: the mappings worth trying, and their joint verdict."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.evidence.judging import Judge, Opinion
 from engine.evidence.mapping import Mapping
@@ -14,10 +15,24 @@ _CUBES_BY_LABELS = 4
 _MAPPINGS_A_CUBE = 3
 # Printed lines times stored keys. Past it a layout is not one that a table was printed from.
 _MAX_PAIRS = 4_000_000
+# The work grows with the square of the rows, so a long table is aligned in pieces.
+_MAX_ROWS = 150
 
 
 def align(table: PrintedTable, stores: list[Store]) -> dict[Place, Opinion]:
     """An opinion for each place of which some mapping knows something."""
+    pieces = -(-len(table.rows) // _MAX_ROWS)
+    bounds = [len(table.rows) * piece // pieces for piece in range(pieces + 1)]
+    opinions = {}
+    for top, end in pairwise(bounds):
+        entries = {(r - top, c): claim for (r, c), claim in table.entries.items() if top <= r < end}
+        piece = replace(table, rows=table.rows[top:end], entries=entries)
+        heard = _align_piece(piece, stores) if entries else {}
+        opinions |= {(row + top, column): opinion for (row, column), opinion in heard.items()}
+    return opinions
+
+
+def _align_piece(table: PrintedTable, stores: list[Store]) -> dict[Place, Opinion]:
     printed = Printed(table)
     meetings = [Meeting(printed, store) for store in stores]
     by_numbers = sorted((m for m in meetings if m.promise), key=lambda m: -m.promise)

@@ -143,23 +143,18 @@ class Judge:
         return Judgement("ambiguous", reason, (self.cube.cell(cell),))
 
     def _is_denied(self, place: Place, cell: int) -> bool:
-        """Whether a row's label names another value of a facet that the columns were left to fix."""
-        meeting = self.mapping.meeting
-        for axis in (ROWS, COLUMNS):
-            for facet in self.mapping.axes[1 - axis].side.own:
-                own, crossing = (meeting.namings[a][facet][place[a]] for a in (axis, 1 - axis))
-                read = int(
-                    self.mapping.axes[axis].affinity.matched[
-                        place[axis], self.mapping.axes[axis].side.keys[cell]
-                    ]
+        """Whether a row's label names another value of a facet that the columns fix, or reverse."""
+        namings, axes = self.mapping.meeting.namings, self.mapping.axes
+        for axis, other in ((ROWS, COLUMNS), (COLUMNS, ROWS)):
+            read = int(axes[axis].affinity.matched[place[axis], axes[axis].side.keys[cell]])
+            for facet in (facet for facet in axes[other].side.own if facet.kind == "key"):
+                own, crossing = (
+                    namings[axis][facet][place[axis]],
+                    namings[other][facet][place[other]],
                 )
-                unexplained = any(own.overlaps[code].printed & ~read for code in own.whole)
-                if (
-                    facet.kind == "key"
-                    and unexplained
-                    and not crossing.whole
-                    and facet.codes[cell] not in own.whole
-                ):
+                if crossing.whole or facet.codes[cell] in own.whole:
+                    continue
+                if any(own.overlaps[code].printed & ~read for code in own.whole):
                     return True
         return False
 
@@ -242,7 +237,8 @@ class Judge:
             if choice.displaced is not None:
                 caption = axis.affinity.caption_bar
                 note = f", though the caption says {caption}" if caption else ""
-                return f"its {name} holds what is stored for {axis.side.describe(choice.displaced)}{note}"
+                key = axis.side.describe(choice.displaced)
+                return f"its {name} holds what is stored for {key}{note}"
         return None
 
 

@@ -3,10 +3,17 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
+from engine.errors import InputError
 from engine.findings import Finding, Severity
-from engine.textfile import LineIndex
+from engine.textfile import MEGABYTE, LineIndex, read_text
+from engine.workspace.root import relative
+
+MAX_SOURCE_BYTES = 8 * MEGABYTE
+# Each unclosed construct costs a search to the end, so their number must be bounded.
+MAX_FAULTS = 300
 
 Where = Literal["prose", "abstract", "caption", "heading", "table"]
 
@@ -116,7 +123,18 @@ class Document:
     blocks: list[Passage | Table] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
+    def add_file(self, path: Path, root: Path) -> Source:
+        name, decoded = relative(path, root), read_text(path, MAX_SOURCE_BYTES)
+        if line := decoded.first_bad_line:
+            self.findings.append(Finding("encoding", "info", decoded.guess, name, line))
+        return self.sources.add(name, decoded.text)
+
     def report(
         self, origin: int, rule: str, message: str, fix: str | None, severity: Severity = "error"
     ) -> None:
-        self.findings.append(Finding(rule, severity, message, *self.sources.locate(origin), fix))
+        file, line, column = self.sources.locate(origin)
+        self.findings.append(Finding(rule, severity, message, file, line, column, fix))
+        if len(self.findings) > MAX_FAULTS:
+            first = next(f for f in self.findings if f.severity == severity)
+            message = f"{first.message}, and over {MAX_FAULTS} more faults follow"
+            raise InputError(message, file=first.file, line=first.line, fix=first.fix)

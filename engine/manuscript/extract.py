@@ -45,7 +45,9 @@ def _typed(text: Text, numbers: list[Number]) -> list[Number]:
 
 
 def _is_a_setting(passage: Passage, number: Number) -> str | None:
-    follows_equals = passage.text.chars[: number.left].rstrip().endswith("=")
+    follows_equals = (
+        passage.text.chars[max(number.left - 8, 0) : number.left].rstrip().endswith("=")
+    )
     if passage.where == "heading" and number.is_whole and not number.percent:
         return "part of a heading"
     if passage.where == "caption" and number.is_whole and follows_equals and not number.percent:

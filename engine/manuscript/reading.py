@@ -6,8 +6,8 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.findings import Finding
-from engine.manuscript.document import Document
-from engine.textfile import MEGABYTE, read_text
+from engine.manuscript.document import MAX_SOURCE_BYTES, Document
+from engine.textfile import read_text
 from engine.workspace.root import relative
 from engine.workspace.tracks import Track
 from engine.workspace.walk import list_files
@@ -16,6 +16,9 @@ _CLASS = re.compile(r"^[^%\n]*\\documentclass\s*(?:\[[^]]*\])?\s*\{(\w+)", re.MU
 _BODY = re.compile(r"^[^%\n]*\\begin\{document\}", re.MULTILINE)
 _NOT_A_PAPER = {"standalone", "subfiles", "beamer", "letter", "tikzposter"}
 _MAIN_NAME = re.compile("main|paper|manuscript|article|ms", re.IGNORECASE)
+_PAPER_PATH = re.compile(
+    r"^(?!wiki/)(?:.*/)?(?:main|paper|manuscript|article|draft|стаття)", re.IGNORECASE
+)
 _SIDE_NAME = re.compile(
     "(?<![a-z])(supp|appendi|cover|respon|rebut|poster|slides|templ|old|backup|archive|copy|diff)",
     re.IGNORECASE,
@@ -31,7 +34,18 @@ def _read_latex(path: Path, root: Path) -> Document:
     return document
 
 
-READERS: dict[str, Callable[[Path, Path], Document]] = {".tex": _read_latex, ".ltx": _read_latex}
+def _read_markdown(path: Path, root: Path) -> Document:
+    from engine.manuscript.markdown import MarkdownReader
+
+    document = Document()
+    MarkdownReader(document.add_file(path, root), document).run()
+    return document
+
+
+READERS: dict[str, Callable[[Path, Path], Document]] = {
+    **dict.fromkeys((".tex", ".ltx"), _read_latex),
+    **dict.fromkeys((".md", ".markdown", ".qmd"), _read_markdown),
+}
 
 
 def is_manuscript_name(name: str) -> bool:
@@ -58,7 +72,11 @@ def choose_manuscript(track: Track) -> tuple[Path, list[Finding]]:
     files = _main_files(track.folder)
     fix = f"Name the file in the command, or as tracks.{track.name}.manuscript in zvirka.yaml."
     if not files:
-        raise InputError(f"no LaTeX file in '{track.name}' has \\begin{{document}}", fix=fix)
+        raise InputError(
+            f"no manuscript in '{track.name}': no LaTeX file has \\begin{{document}}, and no "
+            "Markdown file is called paper, manuscript, main, article or draft",
+            fix=fix,
+        )
     others = ", ".join(relative(path, track.folder) for path in files[1:6])
     message = f"taken as the manuscript; not audited: {others}"
     note = Finding("manuscript-chosen", "info", message, relative(files[0], track.folder), fix=fix)
@@ -67,16 +85,22 @@ def choose_manuscript(track: Track) -> tuple[Path, list[Finding]]:
 
 def _main_files(folder: Path) -> list[Path]:
     """The whole documents under `folder`, the likeliest to be the paper first."""
-    ranked = []
-    for path in list_files(folder, lambda name: name.lower().endswith(".tex")).files:
+    ranked, unreadable = [], None
+    for path in list_files(folder, is_manuscript_name).files:
+        name, is_latex = relative(path, folder), READERS[path.suffix.lower()] is _read_latex
+        # Nothing in a Markdown file tells a paper from a note, so its path must.
+        if not is_latex and (path.stem.lower() == "readme" or not _PAPER_PATH.search(name)):
+            continue
         try:
-            text = read_text(path, 8 * MEGABYTE).text
-        except InputError:
+            text = read_text(path, MAX_SOURCE_BYTES).text
+        except InputError as error:
+            error.file, unreadable = name, error
             continue
         declared = _CLASS.search(text)
-        if (declared and declared[1] in _NOT_A_PAPER) or not _BODY.search(text):
+        if is_latex and ((declared and declared[1] in _NOT_A_PAPER) or not _BODY.search(text)):
             continue
-        name = relative(path, folder)
         is_side, is_main = bool(_SIDE_NAME.search(name)), bool(_MAIN_NAME.fullmatch(path.stem))
-        ranked.append((is_side, not is_main, name.count("/"), -len(text), path))
+        ranked.append((not is_latex, is_side, not is_main, name.count("/"), -len(text), path))
+    if unreadable and not ranked:
+        raise unreadable
     return [entry[-1] for entry in sorted(ranked)]

@@ -1,6 +1,7 @@
 """A column of text as numbers, with the decimal mark settled column by column."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mar
 
 
 def _bare(text: str) -> str:
-    return _DECORATION.sub("", text.strip().replace("−", "-"))
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
 
 
 def is_number(text: str) -> bool:

@@ -1,12 +1,14 @@
 """CSV and its relatives, as labelled cells."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
+from engine.errors import InputError
 from engine.results.columns import as_numbers, decimal_mark, is_missing, is_number
-from engine.results.dialect import parse_delimited
+from engine.results.dialect import Parsed, parse_delimited
 from engine.results.keys import MAX_KEY_CANDIDATES, choose_keys, looks_like_settings, number_label
 from engine.results.sheet import Facet, FacetKind, Floats, Sheet, combine
 
@@ -20,14 +22,27 @@ def read_delimited(name: str, text: str) -> Sheet:
     marks = {decimal_mark(column[:200]) for column in columns} - {None}
     only_mark = marks.pop() if len(marks) == 1 else None
     usual_mark = only_mark or ("," if parsed.delimiter == ";" else ".")
-    sheet = table_sheet(name, parsed.header, columns, [as_numbers(c, usual_mark) for c in columns])
+    numbers = [as_numbers(column, usual_mark) for column in columns]
+    sheet = table_sheet(name, parsed.header, columns, numbers)
     sheet.lines = [row.line for row in parsed.rows]
-    faults = sorted(parsed.faults, key=lambda fault: fault.line or 0)
+    faults = sorted([*parsed.faults, *_misread(parsed, numbers)], key=lambda fault: fault.line or 0)
     if len(faults) > MAX_FAULTS_SHOWN:
         faults[0].message += f", nor were {len(faults) - 1} more"
         del faults[1:]
     sheet.findings = [fault.finding("bad-result-row", name, "warning") for fault in faults]
     return sheet
+
+
+def _misread(parsed: Parsed, numbers: list[Floats | None]) -> Iterator[InputError]:
+    """A cell such as `(0.3)` or `ca. 5` among plain numbers: what it means would be a guess."""
+    for index, values in enumerate(numbers):
+        gaps = () if values is None else np.flatnonzero(np.isnan(values))[:1000].tolist()
+        for row in (parsed.rows[gap] for gap in gaps):
+            if any(map(str.isdigit, text := row.fields[index])) and not is_missing(text):
+                message = (
+                    f"'{text[:40]}' under '{parsed.header[index]}' is not a number; cell not read"
+                )
+                yield InputError(message, line=row.line)
 
 
 def table_sheet(
@@ -58,7 +73,7 @@ def table_sheet(
 
 def _as_facet(name: str, texts: Sequence[str], values: Floats | None) -> Facet | None:
     if values is None:
-        return Facet.of(name, "key", (text.strip() for text in texts))
+        return Facet.of(name, "key", (normalize("NFC", text.strip()) for text in texts))
     words = [text for text in texts[:500] if not is_number(text) and not is_missing(text)]
     if not looks_like_settings(values) and not words:
         return None

@@ -66,6 +66,8 @@ def read_results(root: Path) -> Results:
             if cells > MAX_TOTAL_CELLS:
                 raise InputError(f"over {MAX_TOTAL_CELLS:,} values have been read already")
             decoded = read_text(path, MAX_RESULT_BYTES)
+            if not decoded.text.strip():
+                raise InputError("it is empty", line=1)
             sheet = reader(name, decoded.text)
         except InputError as error:
             error.message += "; file not read"

@@ -55,7 +55,7 @@ def test_the_first_frame_needs_no_engine_model():
         (["audit", "numbers", "gone.tex"], "gone.tex"),
         (["audit", "numbers", "a.docx"], "not a manuscript"),
         (["audit", "numbers", "binary.tex"], "binary.tex:1"),
-        (["audit", "numbers", "."], "no LaTeX file"),
+        (["audit", "numbers", "."], "binary.tex:1"),
         (["audit", "numbers", "binary.tex", "--root", "gone"], "--root"),
         (["audit", "numbers"], "MANUSCRIPT"),
         (["-C", "gone", "check"], "gone"),

@@ -46,9 +46,10 @@ def read(folder):
         CLEAN.replace("1234.5", '"1,234.5"'),
         CLEAN.replace(",", ";").replace(".", ",").replace("1234", "1 234"),
         CLEAN.replace(",", ";").replace(".", ",").replace("1234", "1.234"),
+        CLEAN.replace("0.31", "０.３１"),
         CLEAN.replace("OLS", "МНК").encode("cp1251"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_csv_reads_the_same_however_it_was_saved(read, saved):
     clean = read(CLEAN)
@@ -82,7 +83,6 @@ def test_a_csv_reads_the_same_however_it_was_saved(read, saved):
                 "row 2, column 2": 0.6875,
             },
         ),
-        ("", {}),
         ("a,b\n", {}),
     ],
 )
@@ -118,10 +118,12 @@ def test_one_object_a_line(read, name):
         ("r.csv", "m,a,b\nx,0.1,0.2\ny,0.3,0.4\nz,0.", ("bad-result-row", 4), 4),
         ("r.csv", 'm,a\nx,0.1\ny,0.2\n"z,0.3\nw,0.4', ("bad-result-row", 4), 2),
         ("r.json", '{\n"a": 0.1,\n"b": ', ("unreadable-result", 3), 0),
+        ("r.csv", "m,a\nx,0.1\ny,0.2\nz,(0.3)", ("bad-result-row", 4), 2),
+        ("r.csv", "", ("unreadable-result", 1), 0),
         ("r.json", "[" * 100_000, ("unreadable-result", 1), 0),
         ("r.jsonl", '{"v": 0.1}\n{"v": 0.', ("bad-result-row", 2), 1),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_one_finding_and_the_rest_is_read(folder, read, name, content, finding, kept):
     folder({"other.csv": "m,good\na,0.75"})

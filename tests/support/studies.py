@@ -54,7 +54,7 @@ class Study:
         lines.append(rf"\caption{{{self.caption}}}\begin{{tabular}}{{l}}\toprule")
         for level in range(len(self.columns[0])):
             stubs = self.stub_headings if level == 0 else [""] * len(self.stub_headings)
-            spans = itertools.groupby(self.columns, key=lambda column: column[: level + 1])  # noqa: B023
+            spans = itertools.groupby(self.columns, key=lambda column: column[: level + 1])
             heads = [rf"\multicolumn{{{len(list(g))}}}{{c}}{{{key[-1]}}}" for key, g in spans]
             lines.append(" & ".join(stubs + heads) + r" \\")
         lines.append(r"\midrule")

@@ -43,7 +43,7 @@ async def test_an_agents_edit_is_audited_and_the_cursor_stays_on_its_number(exam
         draft.write_text("% one\n% two\n" + draft.read_text().replace("1.92", "1.76"))
         await user.sees("draft.tex:24", "supported  prints 1.76", "5 contradicted")
         draft.unlink()
-        await user.sees("no LaTeX file")
+        await user.sees("no manuscript")
 
 
 @in_event_loop

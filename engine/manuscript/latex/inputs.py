@@ -3,14 +3,11 @@
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.findings import Finding
-from engine.manuscript.document import Document
+from engine.manuscript.document import MAX_SOURCE_BYTES, Document
 from engine.manuscript.latex.braces import balance
 from engine.manuscript.latex.tokens import Token, tokenize
-from engine.textfile import MEGABYTE, read_text
-from engine.workspace.root import real, relative
+from engine.workspace.root import real
 
-MAX_SOURCE_BYTES = 8 * MEGABYTE
 MAX_INPUTS = 2000
 # Parts of a TeX installation that preambles pull in by name.
 _INSTALLED = {"glyphtounicode", "epsf", "xy", "amssym", "amssym.def", "cyracc.def"}
@@ -26,13 +23,7 @@ class Inputs:
 
     def read(self, path: Path) -> list[Token]:
         if path not in self._tokens:
-            name = relative(path, self.root)
-            decoded = read_text(path, MAX_SOURCE_BYTES)
-            if line := decoded.first_bad_line:
-                self.document.findings.append(
-                    Finding("encoding", "info", decoded.guess, name, line)
-                )
-            source = self.document.sources.add(name, decoded.text)
+            source = self.document.add_file(path, self.root)
             self._tokens[path] = balance(tokenize(source, self.document), self.document)
         return self._tokens[path]
 

@@ -68,7 +68,7 @@ class Stream:
         floor = len(self) - MAX_OPTION_TOKENS
         taken, stop = self.until(
             lambda t: (
-                t[:2] == (Kind.TEXT, "]")
+                (t.kind is Kind.TEXT and t.text in ("[", "]"))
                 or t.kind in (Kind.PARAGRAPH, Kind.CLOSE)
                 or len(self) < floor
             )

@@ -53,6 +53,11 @@ class Typesetter:
         self._end_paragraph()
         self.captions.finish()
 
+    def inline_text(self, tokens: list[Token], text: Text) -> None:
+        """Add a formula from another format to `text`."""
+        with self._writing_to(text, None):
+            self._set(tokens, 0)
+
     def _set(self, tokens: list[Token], style: int) -> None:
         if self.depth >= MAX_NESTING:
             if tokens:

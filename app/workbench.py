@@ -1,6 +1,7 @@
 """The workbench. It draws its frame first, and imports and loads each pane when asked for it."""
 
 import importlib
+import os
 import subprocess
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -119,6 +120,9 @@ class Workbench(App[None]):
 
 
 def open_workbench() -> int:
+    # Textual draws on standard error, which `zvirka 2>log` would hide.
+    if not os.isatty(2):
+        os.dup2(1, 2)
     workbench = Workbench(Path.cwd())
     workbench.run()
     return workbench.return_code or 0

@@ -148,10 +148,14 @@ class TracksPane(Pane):
         self.tally.update(Content.assemble(unread, counts or plain("no results printed")))
 
     def _failed(self, track: Track, error: Exception) -> None:
-        if track is self.open:
-            failure = explain(error)
+        if track is not self.open:
+            return
+        failure = explain(error)
+        # A file that is half written will be back, so the last text and its cursor stay.
+        if self.view.audit is None:
             self.view.clear(f"{failure}. {failure.fix or ''}")
-            self.tally.update(mark("not-run"))
+        older = "the marks are older; " * (self.view.audit is not None)
+        self.tally.update(Content.assemble(mark("not-run"), " ", plain(f"{older}{failure}")))
 
     def action_line(self) -> None:
         self.app.push_screen(

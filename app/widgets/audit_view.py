@@ -91,7 +91,7 @@ class AuditView(Widget):
 
     def action_problem(self, step: int) -> None:
         if not self.problems:
-            self.notify("No number has a problem.")
+            self.notify("No number has a problem." if self.audit else "There is no audit yet.")
         elif (selected := self.text.selected) in self.problems:
             self.text.select(
                 self.problems[(self.problems.index(selected) + step) % len(self.problems)]

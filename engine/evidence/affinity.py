@@ -3,15 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.evidence.labels import ROLE_BIT, Mention, Naming, Words
+from engine.evidence.captions import Mention
+from engine.evidence.conflicts import conflicts
+from engine.evidence.labels import ROLE_BIT, Naming, Words
 from engine.evidence.lexicon import Lexicon
 from engine.evidence.pivot import Side, Trait
-from engine.results.sheet import Facet, Flags, Floats
+from engine.evidence.words import Sense
+from engine.results.sheet import Facet, Flags, Floats, combine
 
 Masks = NDArray[np.uint64]
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -65,10 +70,15 @@ def measure_affinity(
             if naming.whole and len(facet.labels) > 1:
                 named[index] |= _by_key(trait, dict.fromkeys(naming.whole, True), np.bool_)
                 spoken.add(facet)
-        if mention.fixed is not None and trait.is_own and facet not in spoken:
+        is_left_to_caption = trait.is_own or len(facet.labels) == 1
+        if (
+            mention.fixed is not None
+            and is_left_to_caption
+            and not any(n.whole for n in namings[facet])
+        ):
             caption_barred |= ~_by_key(trait, dict.fromkeys(mention.fixed, True), np.bool_)
             caption_bar = mention.setting
-    barred = np.tile(caption_barred, (len(lines), 1))
+    barred = _in_conflict(lines, side, lexicons) | caption_barred
     for trait in side.traits:
         if len(trait.facet.labels) > 1 and _may_bar(trait, namings[trait.facet]):
             _bar(trait, lexicons[trait.facet], lines, namings[trait.facet], matched, barred)
@@ -90,6 +100,19 @@ def _by_key(trait: Trait, by_code: Mapping[int, object], kind: type[Scalar]) -> 
     table = np.zeros(len(trait.facet.labels) + 1, dtype=kind)
     table[list(by_code)] = list(by_code.values())
     return table[trait.codes]
+
+
+def _in_conflict(lines: list[Words], side: Side, lexicons: dict[Facet, Lexicon]) -> Flags:
+    traits = [t for t in side.traits if t.is_own and t.facet.kind in ("key", "column")]
+    known = [(trait, *lexicons[trait.facet].senses) for trait in traits]
+    # Most labels mean nothing that we know, so the keys fall into a few kinds.
+    kinds, _ = combine([kind[trait.codes] for trait, _, kind in known], side.size)
+    senses = [
+        reduce(or_, (listed[kind[trait.codes[key]]] for trait, listed, kind in known), Sense())
+        for key in np.unique(kinds, return_index=True)[1].tolist()
+    ]
+    table = [[conflicts(words, stored) for stored in senses] for words in lines]
+    return np.array(table, dtype=bool)[:, kinds]
 
 
 def _qualifiers(trait: Trait, lexicon: Lexicon, mention: Mention) -> dict[int, float]:

@@ -23,7 +23,7 @@ def align(table: PrintedTable, stores: list[Store]) -> dict[Place, Opinion]:
     """An opinion for each place of which some mapping knows something."""
     pieces = -(-len(table.rows) // _MAX_ROWS)
     bounds = [len(table.rows) * piece // pieces for piece in range(pieces + 1)]
-    opinions = {}
+    opinions: dict[Place, Opinion] = {}
     for top, end in pairwise(bounds):
         entries = {(r - top, c): claim for (r, c), claim in table.entries.items() if top <= r < end}
         piece = replace(table, rows=table.rows[top:end], entries=entries)

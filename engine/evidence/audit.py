@@ -10,6 +10,7 @@ from engine.evidence.alignment import align
 from engine.evidence.compare import accepted
 from engine.evidence.judging import Opinion
 from engine.evidence.pivot import Store
+from engine.evidence.sightings import AXIS_NAMES
 from engine.evidence.verdicts import CONFIRMED, VERDICTS, Judgement, Verdict
 from engine.findings import Finding, counted, worst_first
 from engine.manuscript.claims import Claim, PrintedTable
@@ -53,7 +54,10 @@ def audit_numbers(manuscript: Path, root: Path) -> Audit:
     judgements = {
         claim: Judgement("ignored", claim.ignored) for claim in claims.all if claim.ignored
     }
-    judgements |= _align_tables(claims.tables, [Store(cube) for cube in cubes])
+    # Stored values may be as large as a float can be.
+    with np.errstate(all="ignore"):
+        aligned, notes = _align_tables(claims.tables, [Store(cube) for cube in cubes])
+    judgements |= aligned
     judgements |= _by_digits([c for c in claims.all if c not in judgements], cubes, results.unread)
     by_place: dict[tuple[str, int, int], Audited] = {}
     for claim in claims.all:
@@ -66,11 +70,16 @@ def audit_numbers(manuscript: Path, root: Path) -> Audit:
     order = {source.name: index for index, source in enumerate(document.sources.files)}
     ordered = [by_place[place] for place in sorted(by_place, key=lambda p: (order[p[0]], *p[1:]))]
     return Audit(
-        document, ordered, worst_first(document.findings + results.findings), len(results.sheets)
+        document,
+        ordered,
+        worst_first(document.findings + results.findings + notes),
+        len(results.sheets),
     )
 
 
-def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim, Judgement]:
+def _align_tables(
+    tables: list[PrintedTable], stores: list[Store]
+) -> tuple[dict[Claim, Judgement], list[Finding]]:
     opinions: dict[Claim, tuple[PrintedTable, Opinion]] = {
         table.entries[place]: (table, opinion)
         for table in tables
@@ -83,6 +92,7 @@ def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim
         for cell in opinion.judgement.cells
     }
     judgements = {}
+    unlabelled: dict[PrintedTable, list[Claim]] = defaultdict(list)
     for claim, (table, opinion) in opinions.items():
         judgement = opinion.judgement
         if judgement.verdict == "contradicted" and not opinion.anchored:
@@ -91,7 +101,18 @@ def _align_tables(tables: list[PrintedTable], stores: list[Store]) -> dict[Claim
                 reason = f"its labels fit {judgement.cells[0].place}, which another table prints"
                 judgement = replace(judgement, verdict="ambiguous", reason=reason, expected=None)
         judgements[claim] = judgement
-    return judgements
+        if judgement.verdict in CONFIRMED and opinion.named < len(AXIS_NAMES):
+            unlabelled[table].append(claim)
+    return judgements, [_placed_by_numbers(claims) for claims in unlabelled.values()]
+
+
+def _placed_by_numbers(claims: list[Claim]) -> Finding:
+    first = claims[0]
+    message = (
+        f"{counted(len(claims), 'confirmed number')} in this table had a label that matches no "
+        f"stored name, as at '{first.context}'; check that the labels are right"
+    )
+    return Finding("placed-by-numbers", "info", message, first.file, first.line, first.column)
 
 
 def _by_digits(claims: list[Claim], cubes: list[Cube], unread: int) -> dict[Claim, Judgement]:

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from engine.evidence.choice import Choice
-from engine.evidence.compare import agrees, distance, stored_step
+from engine.evidence.compare import agrees, agrees_with, distance, stored_step
 from engine.evidence.mapping import Mapping
 from engine.evidence.scales import Scale
 from engine.evidence.sightings import AXIS_NAMES, COLUMNS, Place
@@ -17,6 +17,9 @@ from engine.evidence.words import phrase
 # In nats: what the rest of a line must show before it may confirm a number, or accuse one.
 TO_CONFIRM = 2.0
 _TO_ACCUSE = 4.0
+_NO_SIGN = re.compile(
+    r"\|\S[^|]*\||\babs|negative\b.{0,30}(?:parenthes|bracket)|модул", re.IGNORECASE
+)
 _OVER_RUNS = re.compile(
     r"\b(?:\d+|two|three|five|ten)\s+(?:\w+\s+)?(?:runs|seeds|folds|trials|запуск)", re.IGNORECASE
 )
@@ -124,6 +127,23 @@ def _stored_coarser(case: Disagreement) -> str | None:
     return None
 
 
+def _another_convention(case: Disagreement) -> str | None:
+    """12,300 may be 12341 to three figures, and a sign may be shown by bars or brackets."""
+    table = case.mapping.printed.table
+    claim, value = (
+        table.entries[case.place],
+        case.mapping.pivot.cube.values[case.cell] * case.scale.factor,
+    )
+    zeros = len(digits := f"{abs(claim.number.value):.0f}") - len(digits.rstrip("0"))
+    if claim.number.is_whole and zeros and abs(claim.number.value) >= 1000:
+        if abs(value - claim.number.value) <= 10**zeros / 2 and len(digits) - zeros > 1:
+            return "it agrees if its last zeros are only rounding"
+    around = f"{claim.context} {table.caption}"
+    if value < 0 and agrees_with(claim.number, -value) and _NO_SIGN.search(around):
+        return "the table may print its size without its sign"
+    return None
+
+
 def _unknown_scale(case: Disagreement) -> str | None:
     mapping = case.mapping
     if not mapping.printed.numbers[case.place].percent:
@@ -162,6 +182,7 @@ _DOUBTS = (
     _one_run_of_several,
     _rival_agrees,
     _stored_coarser,
+    _another_convention,
     _unknown_scale,
     _another_subject,
 )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import product
 
 from engine.evidence.labels import Words
 from engine.evidence.pivot import Trait
@@ -21,8 +22,11 @@ class Gloss:
 def gloss(lines: list[Words], held: dict[int, int], unread: dict[Trait, set[int]]) -> Gloss:
     """`held` are the keys that lines' numbers point at; `unread` the lines silent on each trait."""
     result = Gloss()
-    for trait, silent in unread.items():
-        codes = {line: int(trait.codes[key]) for line, key in held.items()}
+    # The parts of one cell share their heading, so each part is compared only with its like.
+    roles = [words.line.role for words in lines]
+    for (trait, all_silent), role in product(unread.items(), set(roles)):
+        codes = {line: int(trait.codes[key]) for line, key in held.items() if roles[line] == role}
+        silent = [line for line in all_silent if roles[line] == role]
         if (texts := _labels_of(lines, codes)) is None:
             continue
         for line in silent:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.evidence.cautions import caution
 from engine.evidence.choice import Choice, Chooser
 from engine.evidence.compare import agrees, agrees_with, as_printed, distance, slip
 from engine.evidence.doubts import TO_CONFIRM, Disagreement, doubt, may_accuse
@@ -117,6 +118,11 @@ class Judge:
             if (again := agrees(number, self.cube.values[runs] * scale.factor)).any():
                 cells, fits = runs, again
         if fits.all() or (fits.any() and is_one_quantity):
+            if reason := caution(self.mapping, place, int(cells[fits][0]), scale):
+                agreeing = self._cells(cells[fits])
+                return Judgement(
+                    "ambiguous", f"{agreeing[0].place} has its digits, but {reason}", agreeing
+                )
             grounds = self._grounds(place, choices, anchored)
             return self._confirm(
                 self._cells(cells[fits]), self._cells(cells[~fits]), scale, grounds
@@ -185,6 +191,7 @@ class Judge:
                 for other in self.printed.places[axis][place[axis]]
                 if other != place and other in self.mapping.scales
                 if numbers[other].percent == numbers[place].percent
+                if numbers[other].suffix == numbers[place].suffix
             )
             usual = [s for factor, _ in seen.most_common() for s in allowed if s.factor == factor]
             if len(seen) == 1 and seen.total() > 1 and usual and not witnessed:

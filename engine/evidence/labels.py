@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from engine.evidence.lexicon import Lexicon, Overlap, same_name
 from engine.evidence.vocabulary import ROLE_MEANINGS, SUMMARIES
-from engine.evidence.words import Phrase, Word, meaning_form, phrase
+from engine.evidence.words import Phrase, Sense, Word, meaning_form, phrase
 from engine.manuscript.claims import Line
+from engine.results.sheet import Facet
 
 ROLE_BIT = 1 << 62
 _ASSIGNMENT = re.compile(r"[^\s(]+\s*[=≈]\s*[-\d.,]+")
-_COUNTS = ("seed", "run", "rep", "fold", "trial", "sim", "повтор", "запуск")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +31,14 @@ class Part:
 class Words:
     """A line's words, as masks. `required` must all be explained before its label may accuse.
 
-    `variables` are the names in `n = 50`, and `summaries` words such as "median".
+    `variables` are the names in `n = 50`, and `summaries` words such as "median". `excluded` are
+    the meanings that belong to the other parts of its cells.
     """
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, caption: str) -> None:
         self.line = line
+        self.role_meanings = _role_meanings(line, caption)
+        self.excluded = {meaning for role in line.beside for meaning in ROLE_MEANINGS[role]}
         self.parts: list[Part] = []
         self.required = self.content = self.variables = self.summaries = shift = 0
         for label in line.labels:
@@ -49,9 +53,19 @@ class Words:
             for meaning, mask in words.meanings().items():
                 self.summaries |= (mask << shift) * (meaning in SUMMARIES)
             shift += len(words.words)
+        self.sense = Sense.of([part.phrase for part in self.parts])
         if line.role != "value":
             self.required |= ROLE_BIT
             self.content |= ROLE_BIT
+
+
+def _role_meanings(line: Line, caption: str) -> tuple[str, ...]:
+    """A spread is whichever kind its heading names, or else the caption."""
+    meanings = ROLE_MEANINGS[line.role]
+    for text in (str(line), caption) if len(meanings) > 1 else ():
+        if named := phrase(text, printed=True).meanings().keys() & meanings:
+            return tuple(sorted(named))
+    return meanings
 
 
 def _required(text: str, words: Phrase) -> int:
@@ -93,12 +107,12 @@ class Naming:
 class Labels:
     """The labels along one axis of a printed table."""
 
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = [Words(line) for line in lines]
+    def __init__(self, lines: list[Line], caption: str) -> None:
+        self.lines = [Words(line, caption) for line in lines]
         self._silent = [Naming()] * len(lines)
         parts = [part for words in self.lines for part in words.parts]
         self._starts = frozenset[str]().union(*(part.phrase.starts for part in parts))
-        self._starts |= {meaning_form(m)[:3] for line in lines for m in ROLE_MEANINGS[line.role]}
+        self._starts |= {meaning_form(m)[:3] for w in self.lines for m in w.role_meanings}
         # Numbers that stand at one place in the labels, after one word, are one series.
         self._series: dict[tuple[int, str], list[tuple[int, Part, int]]] = defaultdict(list)
         for line, words in enumerate(self.lines):
@@ -108,10 +122,19 @@ class Labels:
                         self._series[position, word.named].append((line, part, index))
         self._numbers = {s for part in parts for word in part.phrase.words for s in word.spellings}
 
-    def read(self, lexicon: Lexicon) -> list[Naming]:
+    def read(self, lexicons: Collection[Lexicon]) -> dict[Facet, list[Naming]]:
+        bindings = [b for lexicon in lexicons for b in self._bindings(lexicon)]
+        # A series that names its facet is not also that of another with the same numbers.
+        named = {b.series for b in bindings if b.by_name and b.lexicon.facet.identifies}
+        bindings = [b for b in bindings if b.by_name or b.series not in named]
+        return {
+            lexicon.facet: self._read(lexicon, [b for b in bindings if b.lexicon is lexicon])
+            for lexicon in lexicons
+        }
+
+    def _read(self, lexicon: Lexicon, bindings: list["_Binding"]) -> list[Naming]:
         shares_words = not lexicon.by_start.keys().isdisjoint(self._starts)
-        shares_numbers = not lexicon.numbers.keys().isdisjoint(self._numbers)
-        if not shares_words and not shares_numbers:
+        if not shares_words and not bindings:
             return self._silent
         namings = [Naming() for _ in self.lines]
         for words, naming in zip(self.lines, namings, strict=True) if shares_words else ():
@@ -120,32 +143,45 @@ class Labels:
                     # The `n` of `n = 50` names nothing without its number.
                     if overlap.printed << part.shift & ~words.variables:
                         naming.add(code, overlap.printed << part.shift, overlap.stored)
-            for meaning in ROLE_MEANINGS[words.line.role]:
+            for meaning in words.role_meanings:
                 for code, stored in lexicon.forms.get(meaning_form(meaning), ()):
                     naming.add(code, ROLE_BIT, stored)
-        if shares_numbers:
-            self._bind_numbers(namings, lexicon)
+        for binding in bindings:
+            for (line, part, index), word in zip(
+                self._series[binding.series], binding.words, strict=True
+            ):
+                bit = 1 << index + part.shift
+                name_bit = bit >> 1 if binding.by_name and binding.series[1] else 0
+                namings[line].numbers |= bit
+                for code, mask in lexicon.holding(word):
+                    namings[line].add(code, bit | name_bit, mask)
         for naming in namings:
             if naming.overlaps:
                 naming.finish(lexicon)
         return namings
 
-    def _bind_numbers(self, namings: list[Naming], lexicon: Lexicon) -> None:
+    def _bindings(self, lexicon: Lexicon) -> Iterator["_Binding"]:
         """A bare 5 is a value of this facet only if its name, or its whole series, says so."""
-        for (_, named), members in self._series.items():
+        if lexicon.numbers.keys().isdisjoint(self._numbers):
+            return
+        for series, members in self._series.items():
             printed = [part.phrase.words[index] for _, part, index in members]
             stored = _counted_from_zero(printed, lexicon)
-            if not any(spelling in lexicon.numbers for w in stored for spelling in w.spellings):
-                continue
-            name = phrase(named, printed=True) if named else members[0][1].heading
-            by_name = any(same_name(name, other) for other in lexicon.number_names)
-            if not _is_its_series(stored, lexicon, by_name=by_name):
-                continue
-            for (line, part, index), word in zip(members, stored, strict=True):
-                bit = 1 << index + part.shift
-                namings[line].numbers |= bit
-                for code, mask in lexicon.holding(word):
-                    namings[line].add(code, bit | (bit >> 1 if named and by_name else 0), mask)
+            if any(spelling in lexicon.numbers for word in stored for spelling in word.spellings):
+                name = phrase(series[1], printed=True) if series[1] else members[0][1].heading
+                by_name = any(same_name(name, other) for other in lexicon.number_names)
+                if _is_its_series(stored, lexicon, by_name=by_name):
+                    yield _Binding(series, lexicon, stored, by_name)
+
+
+@dataclass(frozen=True, slots=True)
+class _Binding:
+    """A series of printed numbers that are values of a facet. `words` are they as stored."""
+
+    series: tuple[int, str]
+    lexicon: Lexicon
+    words: list[Word]
+    by_name: bool
 
 
 def _counted_from_zero(printed: list[Word], lexicon: Lexicon) -> list[Word]:
@@ -168,49 +204,3 @@ def _is_its_series(printed: list[Word], lexicon: Lexicon, *, by_name: bool) -> b
     if all(re.fullmatch(r"[0-2]?\d", word.spellings[0]) for word in found):
         return len(found) >= 0.8 * len(distinct) and len(found) >= 0.6 * len(lexicon.numbers)
     return len(found) >= 0.5 * len(distinct)
-
-
-@dataclass(slots=True)
-class Mention:
-    """What a caption says of one facet. `fixed` are the codes that `N = 500` allows, if it does."""
-
-    strength: dict[int, float]
-    fixed: set[int] | None = None
-    setting: str = ""
-
-
-def read_caption(caption: str, lexicon: Lexicon) -> Mention:
-    words = phrase(caption, printed=True)
-    mention = Mention({})
-    if not lexicon.phrases:
-        return mention
-    for code, overlap in lexicon.words_of(words).items():
-        if told := lexicon.telling[code] & overlap.stored:
-            mention.strength[code] = 1.0 if told == lexicon.telling[code] else 0.3
-    if not (lexicon.facet.identifies and lexicon.has_numbers.all()):
-        return mention
-    for index, word in enumerate(words.words):
-        following = words.words[index + 1].text if index + 1 < len(words.words) else ""
-        if not word.assigned or following.startswith(_COUNTS):
-            continue
-        name = phrase(word.named, printed=True)
-        # The `phi` of a stored `phi1` is no name for the caption's `φ₁ = 0.7`.
-        names = lexicon.number_names if word.named.isalpha() else [lexicon.name]
-        if any(same_name(name, stored, wholly=True) for stored in names):
-            # A list such as `n = 50, 100` goes on in the words after it.
-            listed = [word, *_numbers_after(words, index)]
-            codes = {code for number in listed for code, _ in lexicon.holding(number)}
-            mention.fixed = (mention.fixed or set()) | codes
-            mention.setting = f"{word.named} = {word.text}"
-            mention.strength |= dict.fromkeys(codes, 1.0)
-    return mention
-
-
-def _numbers_after(words: Phrase, index: int) -> list[Word]:
-    listed = [Word(part, (part,)) for part in words.words[index].text.split(",")]
-    for word in words.words[index + 1 :]:
-        if word.is_number:
-            listed.append(word)
-        elif word.text not in ("and", "or", "to", "і", "та"):
-            break
-    return listed

@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.evidence.words import Phrase, Word, abbreviates, phrase
-from engine.results.sheet import Facet, Flags
+from engine.evidence.words import Phrase, Sense, Word, abbreviates, phrase
+from engine.results.sheet import Codes, Facet, Flags
 
 MAX_LABELS = 20_000
+_MAX_SENSES = 500
 
 
 @dataclass(slots=True)
@@ -50,6 +51,15 @@ class Lexicon:
             or stored.content
             for stored in self.phrases
         ]
+
+    @cached_property
+    def senses(self) -> tuple[list[Sense], Codes]:
+        """The distinct senses of its labels, and which of them each label has."""
+        seen = {Sense(): 0}
+        kinds = np.zeros(len(self.facet.labels), dtype=np.intp)
+        for code, stored in enumerate(self.phrases[:_MAX_SENSES]):
+            kinds[code] = seen.setdefault(Sense.of([stored]), len(seen))
+        return list(seen), kinds
 
     @cached_property
     def has_numbers(self) -> Flags:

@@ -26,6 +26,8 @@ class Scope:
 
 def resolve_scope(start: Path, name: str, root: Path | None = None) -> Scope:
     """`name` is a file, a folder or a track's name, as seen from the folder `start`."""
+    if not name:
+        raise InputError("the manuscript's name is empty")
     given = start / name
     if root is not None and not os.path.isdir(root := real(start / root)):  # noqa: PTH112
         raise InputError("--root is not a folder", file=relative(root, start))

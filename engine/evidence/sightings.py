@@ -11,8 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.evidence.captions import Mention, read_caption
 from engine.evidence.compare import accepted, surprise
-from engine.evidence.labels import Labels, Mention, Naming, read_caption
+from engine.evidence.labels import Labels, Naming
 from engine.evidence.pivot import Pivot, Store
 from engine.evidence.scales import Scale, scales_at
 from engine.manuscript.claims import PrintedTable
@@ -32,7 +33,7 @@ class Printed:
 
     def __init__(self, table: PrintedTable) -> None:
         self.table = table
-        self.labels = Labels(table.rows), Labels(table.columns)
+        self.labels = Labels(table.rows, table.caption), Labels(table.columns, table.caption)
         self.lines = self.labels[ROWS].lines, self.labels[COLUMNS].lines
         self.numbers: dict[Place, Number] = {p: c.number for p, c in table.entries.items()}
         self.scales: dict[Place, tuple[Scale, ...]] = {p: scales_at(table, p) for p in self.numbers}
@@ -86,8 +87,7 @@ class Meeting:
 
     @cached_property
     def namings(self) -> tuple[dict[Facet, list[Naming]], ...]:
-        lexicons = self.store.lexicons.items()
-        return tuple({f: axis.read(lex) for f, lex in lexicons} for axis in self.printed.labels)
+        return tuple(axis.read(self.store.lexicons.values()) for axis in self.printed.labels)
 
     @cached_property
     def mentions(self) -> dict[Facet, Mention]:

@@ -19,7 +19,7 @@ coverage: coverage, cp, покритт*
 power: power, потужн*
 accuracy: accuracy, acc, точн*
 error: error, err, похибк*, помилк*
-estimate: estimate, est, coef, coefficient, оцінк*, коефіцієнт*
+estimate: estimate, est, coef, coefficient, beta, оцінк*, коефіцієнт*
 size: n, sample size, nobs, n obs, обсяг*
 delta: delta, diff, difference, change, різниц*
 percent: percent, pct, perc, відсот*
@@ -40,12 +40,51 @@ square: squared, square, sq, квадрат*
 student: student, стьюдент*
 ols: ols, least squares, мнк
 ml: mle, maximum likelihood, ммп
+rmse: rmse, root mean squared error, root mean square error, корінь скп
+mae: mae, mean absolute error
+statistic: statistic, t value, t stat, z value, tstat
+train: train, training, навчальн*
+test: test, testing, тестов*
+validation: validation, val, valid, dev, валідаційн*
+female: female, females, women, woman, жін*
+male: male, males, men, man, чолові*
+below: below, under, lt, le, менше
+above: above, over, gt, ge, понад
+gamma: gamma, гама, гамма
+laplace: laplace, лаплас*
+cauchy: cauchy, коші
+weibull: weibull, вейбул*
+ridge: ridge, гребенев*
+huber: huber, гюбер*, хубер*
 """
+
+
+# The members of one family exclude each other.
+SPREADS = frozenset({"sd", "se"})
+STATISTICS = SPREADS | {"mean", "median", "minimum", "maximum", "lower", "upper"}
+SETTINGS = (
+    frozenset({"train", "test", "validation"}),
+    frozenset({"female", "male"}),
+    frozenset(
+        {"normal", "lognormal", "uniform", "exponential", "gamma", "laplace", "cauchy", "weibull"}
+    ),
+)
+FAMILIES = (
+    *SETTINGS,
+    STATISTICS,
+    frozenset({"below", "above"}),
+    frozenset({"ols", "gls", "wls", "lasso", "ridge", "huber", "lad"}),
+    frozenset({"skewness", "kurtosis"}),
+    frozenset({"estimate", "statistic"}),
+    frozenset({"bias", "mse", "rmse", "mae", "mape", "coverage", "aic", "bic"})
+    | {"accuracy", "precision", "recall", "auc", "sensitivity", "specificity"},
+)
 
 
 def _phrases() -> dict[tuple[str, ...], str]:
     entries = (line.split(": ") for line in _SYNONYMS.strip().split("\n"))
-    return {tuple(phrase.split()): name for name, words in entries for phrase in words.split(", ")}
+    spelt = {tuple(words.split()): name for name, listed in entries for words in listed.split(", ")}
+    return {(name,): name for family in FAMILIES for name in family} | spelt
 
 
 PHRASES = _phrases()
@@ -65,6 +104,7 @@ ROLE_MEANINGS = {
     "value": (),
     "spread": ("sd", "se"),
     "extra": ("sd", "se"),
+    "share": ("percent",),
     "lower": ("lower",),
     "upper": ("upper",),
 }

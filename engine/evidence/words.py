@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from engine.evidence.vocabulary import FILLER, PHRASES, STEMS, TRANSLITERATION, UNITS
 
@@ -21,12 +22,17 @@ _MEANING = "#"
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """`spellings` are what a number may be stored as. `named` is the word before a number."""
+    """`spellings` are what a number may be stored as.
+
+    `named` is the word before a number, which is `assigned` to it by `=` or `joined` to it.
+    """
 
     text: str
     spellings: tuple[str, ...] = ()
     named: str = ""
     assigned: bool = False
+    joined: bool = False
+    is_symbol: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -50,6 +56,36 @@ class Phrase:
 
     def meanings(self) -> dict[str, int]:
         return {form[1:]: mask for form, mask in self.forms.items() if form.startswith(_MEANING)}
+
+    def plain_meanings(self) -> set[str]:
+        """Without those that are part of a longer term, as "mean" is of "mean absolute error"."""
+        masks = self.meanings()
+        return {
+            meaning
+            for meaning, mask in masks.items()
+            if not any(mask != other and mask & other == mask for other in masks.values())
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """What a label, or all the labels of a stored key, are known to mean.
+
+    `versions` pairs a word with the number that is joined to it.
+    """
+
+    meanings: frozenset[str] = frozenset()
+    versions: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def of(cls, phrases: list[Phrase]) -> "Sense":
+        return cls(
+            frozenset(meaning for words in phrases for meaning in words.plain_meanings()),
+            frozenset((w.named, w.text) for words in phrases for w in words.words if w.joined),
+        )
+
+    def __or__(self, other: "Sense") -> "Sense":
+        return Sense(self.meanings | other.meanings, self.versions | other.versions)
 
 
 def meaning_form(name: str) -> str:
@@ -78,7 +114,8 @@ def phrase(text: str, *, printed: bool) -> Phrase:
             if len(group) < count:
                 break
             spelt = tuple(" ".join(stems[start : start + count]).split())
-            if meaning := PHRASES.get(spelt):
+            # The letter γ is no gamma distribution.
+            if (meaning := PHRASES.get(spelt)) and not (word.is_symbol and meaning == "gamma"):
                 add(meaning_form(meaning), start, count)
             if count > 1 and (count < 4 or not group[-1].is_number):
                 add(_sound("".join(part.text for part in group)), start, count)
@@ -104,19 +141,22 @@ def _words(text: str) -> list[Word]:
     folded = re.sub("[\u0300-\u036f'’ʼ]", "", folded).replace("−", "-").replace("∆", "δ")
     # R turns the heading `95% CI` into `X95..CI`, and a level names no cell anyway.
     folded = re.sub(r"\bx?9[059](?: ?%|\.\.) ?(?=ci|ді|conf)|(?<=ci)_?9[059]\b_?", " ", folded)
+    folded = re.sub(
+        r"(?:[<≤]=?|[>≥]=?)(?= ?\d)", lambda m: " below " if m[0][0] in "<≤" else " above ", folded
+    )
     words: list[Word] = []
-    for piece in _PIECE.finditer(folded):
+    for piece in islice(_PIECE.finditer(folded), MAX_WORDS):
         if piece["word"] or piece["symbol"]:
-            words.append(Word("percent" if piece[0] == "%" else _GREEK.sub(_greek, piece[0])))
+            spelt = "percent" if piece[0] == "%" else _GREEK.sub(_greek, piece[0]).replace("_", "")
+            words.append(Word(spelt, is_symbol=bool(piece["symbol"])))
             continue
-        spellings = _spellings(piece)
-        before = words[-1].text if words and not words[-1].is_number else ""
-        assigned = folded[: piece.start()].rstrip().endswith("=")
-        words.append(Word(spellings[0], spellings, before, assigned))
-    return [
-        Word(word.text.replace("_", ""), word.spellings, word.named.replace("_", ""), word.assigned)
-        for word in words[:MAX_WORDS]
-    ]
+        spellings, before = _spellings(piece), folded[: piece.start()]
+        named = words[-1].text if words and not words[-1].is_number else ""
+        joined = (
+            len(named) > 1 and before[-1:].isalpha() and not folded[piece.end() :][:1].isalpha()
+        )
+        words.append(Word(spellings[0], spellings, named, before.rstrip().endswith("="), joined))
+    return words
 
 
 def _greek(letter: re.Match[str]) -> str:

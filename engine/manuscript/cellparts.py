@@ -44,9 +44,15 @@ def roles_of(text: Text, values: list[Number]) -> list[Role]:
             re.search(r"[(\[]", before) or (between != "," and len(values) == 2)
         ):
             roles.append("lower")
+        elif roles:
+            roles.append("share" if number.percent and not values[0].percent else "extra")
         else:
-            roles.append("extra" if roles else "value")
+            roles.append("value")
     return roles
+
+
+def announces_a_share(labels: str) -> bool:
+    return bool(re.search(r"\b(?:[nN]|No\.?)\s*\(\s*%\s*\)", labels))
 
 
 def heading_for(heading: str, role: Role, has_other_parts: bool) -> str:

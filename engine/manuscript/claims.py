@@ -7,7 +7,7 @@ from engine.manuscript.document import Sources, Text, Where
 from engine.manuscript.numbers import Number
 
 # Which part of a cell such as `0.31 ± 0.02` or `0.31 [0.28, 0.34]` a number is.
-Role = Literal["value", "spread", "lower", "upper", "extra"]
+Role = Literal["value", "spread", "lower", "upper", "share", "extra"]
 _CONTEXT_REACH = 70
 
 
@@ -45,6 +45,8 @@ class Line:
 
     labels: tuple[Label, ...]
     role: Role = "value"
+    # The roles of the other parts of its cells.
+    beside: frozenset[Role] = frozenset()
 
     def __str__(self) -> str:
         words = " / ".join(label.text for label in self.labels if label.text) or "(no label)"

@@ -80,6 +80,16 @@ class Text:
         )
         self.styles += [style] * count
 
+    @classmethod
+    def joined(cls, left: "Text", mark: str, right: "Text") -> "Text":
+        """Two parts of one number, with no space around the mark between them."""
+        end, start = len(left.chars.rstrip()), len(right.chars) - len(right.chars.lstrip())
+        return cls(
+            [left.chars[:end], mark, right.chars[start:]],
+            [*left.origins[:end], GENERATED, *right.origins[start:]],
+            [*left.styles[:end], NUMERIC, *right.styles[start:]],
+        )
+
     def __str__(self) -> str:
         return " ".join(self.chars.split())
 

@@ -4,7 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from engine.manuscript.cellparts import heading_for, is_bare_value, roles_of, values_in
+from engine.manuscript.cellparts import (
+    announces_a_share,
+    heading_for,
+    is_bare_value,
+    roles_of,
+    values_in,
+)
 from engine.manuscript.claims import Label, Line, Role
 from engine.manuscript.document import Table, TableCell, Text
 from engine.manuscript.numbers import Number, find_numbers
@@ -218,9 +224,10 @@ class _Body:
                 ):
                     self._place(cell, index, used, continues)
         for column, role, _ in self.parts:
-            has_others = sum(other == column for other, _, _ in self.parts) > 1
-            labels = (Label(heading_for(text, role, has_others)) for text in self.headings[column])
-            self.layout.columns.append(Line(tuple(labels), role))
+            roles = [part[1] for part in self.parts if part[0] == column]
+            roles.remove(role)
+            labels = (Label(heading_for(text, role, bool(roles))) for text in self.headings[column])
+            self.layout.columns.append(Line(tuple(labels), role, frozenset(roles)))
 
     def _start_row(self, row: list[Cell], group: str, carried: dict[int, str]) -> None:
         # A blank label means "as above", until a label to its left changes.
@@ -239,6 +246,10 @@ class _Body:
         self.seen.add(cell)
         for number, role in zip(cell.values, roles_of(cell.text, cell.values), strict=True):
             role = "extra" if continues and role == "value" else role
+            if role == "extra" and announces_a_share(
+                f"{self.layout.rows[-1]} {self.headings[column]}"
+            ):
+                role = "share"
             part = self.parts.setdefault((column, role, used[column, role]), len(self.parts))
             used[column, role] += 1
             self.layout.entries[len(self.layout.rows) - 1, part] = cell, number

@@ -63,6 +63,10 @@ def why_not_a_claim(text: Text, number: Number, *, is_value_cell: bool = False) 
         return "part of a name"
     if letters and number.is_whole and not _UNIT.fullmatch(letters[0]) and letters[0].isascii():
         return "part of a name"
+    if re.search(r"(?:^|[^\d\s])\s*×\s*$", before) and re.fullmatch(
+        r"10+", chars[number.start : number.end]
+    ):
+        return "a scale"
     if number.percent and number.is_whole and _LEVEL.match(after):
         return "a confidence level"
     return None if is_value_cell else _in_prose(number, style, before, after, chars)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.manuscript.document import MATH, NUMERIC, SCRIPT, THIN_SPACE, Text
@@ -14,6 +14,7 @@ MAX_DIGITS = 40
 _GAPS = f"{THIN_SPACE}\u00a0\u2009 "
 _RUN = re.compile(
     rf"(?<![0-9.,])[1-9][0-9]{{0,2}}(?:[{_GAPS}][0-9]{{3}})+(?![0-9]|-\w)(?:[.,][0-9]+)?"
+    r"|[0-9]+[·⋅](?!10\s*[\^⁻⁰¹²³⁴-⁹])[0-9]{2,}"
     r"|(?:(?<![\w.)\]])\.)?[0-9]+(?:[.,][0-9]+)*"
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
@@ -22,8 +23,11 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–", "0123456789-+
 _EXPONENT = r"(?:\^\s*(?P<power>[-−–+]?\s*[0-9]{1,3})|(?P<raised>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}))"
 _POWER = re.compile(rf"\s*[×·⋅x*]\s*10\s*{_EXPONENT}|[eE](?P<e>[-−+]?[0-9]{{1,3}})(?![0-9])")
 _BARE_POWER = re.compile(_EXPONENT)
+_SUFFIX = re.compile(r"[kKMBG]\b")
 _PERCENT = re.compile(r"\s*(?:%|per ?cent\b|p\.?p\b|відсот)")
-_SIGN = re.compile(r"(?:(?P<operand>[\w)\]}%])(?P<gap>\s*))?(?P<sign>[-−–+])(?P<space>\s*)[$€£]?$")
+_SIGN = re.compile(
+    r"(?:(?P<operand>[\w)\]}%])(?P<gap>\s*))?(?P<sign>[-−–+]|(?<!\S)—)(?P<space>\s*)[$€£]?$"
+)
 _BEFORE_A_BOUND: dict[Relation, str] = {
     "<": r"[<≤⩽≲]|\b(?:less than|under|below|at most|up to|менше|менш ніж|не більше)",
     ">": r"[>≥⩾≳]|\b(?:more than|over|above|at least|понад|більше|більш ніж|щонайменше)",
@@ -40,6 +44,7 @@ class Number:
     """`start:end` are its digits in the text; `left:right` take in its sign, power and per cent.
 
     `step` is the unit of its last printed place. `value` is NaN for a date or a version.
+    `suffix` is the M of 12.3M.
     """
 
     start: int
@@ -51,6 +56,7 @@ class Number:
     relation: Relation = "="
     percent: bool = False
     has_power: bool = False
+    suffix: str = ""
 
     @property
     def is_whole(self) -> bool:
@@ -81,8 +87,17 @@ def find_numbers(text: Text, decimal_comma: bool) -> list[Number]:
         if numbers and run.start() < numbers[-1].right:
             continue
         for start, end, plain in _readings(text, run.start(), run.end(), decimal_comma):
-            numbers.append(_number(text, start, end, plain))
+            number = _number(text, start, end, plain)
+            numbers.append(_as_uncertainty(text, numbers[-1], number) if numbers else number)
     return numbers
+
+
+def _as_uncertainty(text: Text, before: Number, number: Number) -> Number:
+    """In 1.457(12) the bracket counts units of the last place."""
+    brackets = text.chars[before.end : number.start] + text.chars[number.end : number.end + 1]
+    if brackets != "()" or before.step >= 1 or not number.is_whole or number.digits > 2:
+        return number
+    return replace(number, value=number.value * before.step, step=before.step)
 
 
 def _is_pair(text: Text, start: int, end: int) -> bool:
@@ -111,7 +126,7 @@ def _readings(
             for run in _RUN.finditer(chars, part_start, part_end):
                 yield from _readings(text, run.start(), run.end(), decimal_comma)
         return
-    digits = re.sub(f"[{_GAPS}]", "", chars[start:end])
+    digits = re.sub("[·⋅]", ".", re.sub(f"[{_GAPS}]", "", chars[start:end]))
     one_comma = digits.count(",") == 1 and "." not in digits
     if "," not in digits:
         yield start, end, digits
@@ -157,7 +172,10 @@ def _number(text: Text, start: int, end: int, plain: str) -> Number:
     relation: Relation = next((r for r, words in _RELATIONS.items() if words.search(before)), "=")
     value = float(f"{'-' * negative}{plain}e{exponent}")
     step = float(f"1e{exponent - decimals}")
-    return Number(start, end, left, right, value, step, relation, bool(percent), bool(power))
+    suffix = found[0] if (found := _SUFFIX.match(chars, right)) else ""
+    return Number(
+        start, end, left, right, value, step, relation, bool(percent), bool(power), suffix
+    )
 
 
 def _sign(text: Text, start: int) -> tuple[int, bool]:

@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from engine.errors import InputError
+from engine.results.jsontables import escaped, table_in
 from engine.results.keys import MAX_KEY_CANDIDATES, choose_keys, looks_like_settings, number_label
 from engine.results.sheet import Facet, FacetKind, Sheet
 
@@ -15,6 +17,8 @@ MAX_DEPTH = 40
 MAX_NOTES = 12
 _INNERMOST = MAX_DEPTH + 1
 _MAX_LABEL_LENGTH = 80
+# An object of this name describes the results beside it.
+_SETTINGS = re.compile(r"(?i)_?(config\w*|cfg|\w*param\w*|args|settings|options|meta(data)?|setup)")
 _NUMBER_START = frozenset("0123456789-.")
 
 # A step is a facet's name, kind and depth, with this cell's label in it.
@@ -139,9 +143,19 @@ class _Walk:
         notes: dict[str, str],
         depth: int,
     ) -> None:
-        own = {key: label for key, value in node.items() if (label := _as_label(value))}
-        notes = notes | dict(list(own.items())[:MAX_NOTES])
-        pointers = {key: f"{pointer}/{key.replace('~', '~0').replace('/', '~1')}" for key in node}
+        settings = (v for k, v in node.items() if isinstance(v, dict) and _SETTINGS.fullmatch(k))
+        for fields in (*settings, node):
+            own = {key: label for key, value in fields.items() if (label := _as_label(value))}
+            notes = notes | dict(list(own.items())[:MAX_NOTES])
+        if table := table_in(node):
+            for row, places, keys in zip(
+                table.rows, table.pointers, _item_steps(table.rows, depth), strict=True
+            ):
+                self._record(steps + keys, notes)
+                for name, place in places.items():
+                    self._leaf(row[name], pointer + place, name)
+            node = {key: value for key, value in node.items() if key not in table.used}
+        pointers = {key: f"{pointer}/{escaped(key)}" for key in node}
         self._record(steps, notes)
         for key, value in node.items():
             if not _holds_cells(value):

@@ -12,6 +12,7 @@ from engine.findings import Finding
 from engine.textfile import MEGABYTE, read_text
 from engine.wiki.links import WIKILINK, Link, body_links, normal, split_link
 from engine.wiki.schema import FieldSpec, PageType
+from engine.workspace.root import readable
 
 MAX_PAGE_BYTES = 4 * MEGABYTE
 _OPENING = re.compile(r"\s*?^---[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -41,8 +42,8 @@ class Page:
 
 
 def read_page(path: Path, page_type: PageType | None) -> Page:
-    folder = path.parent.name
-    page = Page(normal(folder), normal(path.stem), f"wiki/{folder}/{path.name}")
+    folder, name = readable(path.parent.name), readable(path.name)
+    page = Page(normal(folder), normal(Path(name).stem), f"wiki/{folder}/{name}")
     try:
         decoded = read_text(path, MAX_PAGE_BYTES)
     except InputError as error:

@@ -41,7 +41,12 @@ def real(path: Path) -> Path:
 
 
 def relative(path: Path, root: Path) -> str:
-    return Path(os.path.relpath(path, root)).as_posix()
+    return readable(Path(os.path.relpath(path, root)).as_posix())
+
+
+def readable(name: str) -> str:
+    """A file's name may hold bytes that are no UTF-8, which JSON and SQLite refuse."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def local_folder(root: Path, name: str) -> Path:

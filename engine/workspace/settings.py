@@ -1,26 +1,29 @@
 """`zvirka.yaml`. The file is optional, and so is everything in it."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, field_validator
 
 from engine import yamltext
 from engine.errors import InputError
 from engine.validation import located
 from engine.workspace.root import SETTINGS_FILE
 
+PathText = Annotated[str, StringConstraints(pattern=r"^[^\x00]{1,1000}$")]
+
 
 class TrackSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    path: str | None = None
-    manuscript: str | None = None
+    path: PathText | None = None
+    manuscript: PathText | None = None
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="allow", defer_build=True)
 
-    tracks: dict[str, TrackSettings] = {}
+    tracks: dict[PathText, TrackSettings] = {}
 
     @field_validator("tracks", mode="before")
     @classmethod

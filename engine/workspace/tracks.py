@@ -1,5 +1,6 @@
 """Tracks: one folder a manuscript, with the results it rests on."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def list_tracks(root: Path) -> list[Track]:
         if not folder.name.startswith(".") and folder.is_dir()
     }
     for name, entry in load_settings(root).tracks.items():
-        folder = real(root / Path(entry.path or f"tracks/{name}").expanduser())
+        folder = real(root / os.path.expanduser(entry.path or f"tracks/{name}"))  # noqa: PTH111
         tracks = {key: track for key, track in tracks.items() if track.folder != folder}
         tracks[name] = Track(name, folder, entry.manuscript)
     return sorted(tracks.values(), key=lambda track: track.name.casefold())

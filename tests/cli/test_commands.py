@@ -200,3 +200,21 @@ def test_completion_loads_in_zsh():
     script = f'autoload -U compinit; compinit -u -D; eval "$({ZVIRKA} completion zsh)"; echo $_comps[zvirka]'
     done = subprocess.run([program("zsh"), "-f", "-c", script], capture_output=True, text=True)
     assert done.stdout.strip() == "_zvirka_completion"
+
+
+def test_odd_names_are_messages_or_no_trouble(zvirka, example):
+    assert zvirka(example, "audit", "numbers", "").status == 2
+    write(example, {"zvirka.yaml": 'tracks: {a: "~no-such-user/x"}'})
+    assert "the folder is missing" in zvirka(example, "track", "list").out
+    write(example, {"zvirka.yaml": 'tracks: {a: "x\\0"}'})
+    assert "zvirka.yaml:1" in zvirka(example, "track", "list").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_file_name_that_is_not_utf8(zvirka, example):
+    write(example, {os.fsdecode(b"wiki/claims/caf\xe9.md"): "espresso"})
+    assert (
+        zvirka(example, "wiki", "search", "espresso", "--json").json["hits"][0]["id"]
+        == "claims/caf\ufffd"
+    )
+    assert zvirka(example, "check").status == 0

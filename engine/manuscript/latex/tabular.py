@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engine.manuscript.document import TableCell, Text
 from engine.manuscript.latex.signatures import COMMANDS, FULL_RULES
 from engine.manuscript.latex.stream import Stream
-from engine.manuscript.latex.tokens import Kind, Token
+from engine.manuscript.latex.tokens import Kind, Token, plain
 
 _BETWEEN_ROWS = FULL_RULES | {"cline", "cmidrule", "hhline", "addlinespace", "noalign", "rowcolor"}
 _SECTION_ENDS = ("endfirsthead", "endhead", "endfoot", "endlastfoot")
@@ -54,6 +55,40 @@ def _rows(body: list[Token]) -> Iterator[list[list[Token]]]:
             depth -= depth > 0 and token.kind in (Kind.CLOSE, Kind.END)
             cells[-1].append(token)
     yield cells
+
+
+def decimal_marks(specification: list[Token]) -> dict[int, str]:
+    """In `lr@{.}l` two columns are one number. The keys count the columns before each mark."""
+    stream, columns, marks = Stream(specification), 0, {}
+    while len(stream):
+        letter = stream.take_if(Kind.TEXT)
+        if letter is None:
+            before = len(stream)
+            stream.required()
+            stream.keep_last(min(len(stream), before - 1))
+        elif letter.text == "@" and (mark := plain(stream.required())) in (".", ","):
+            marks[columns] = mark
+        else:
+            columns += letter.text.isalpha()
+    return marks
+
+
+def join_split_numbers(cells: list[TableCell], marks: dict[int, str]) -> list[TableCell]:
+    joined: list[TableCell] = []
+    columns = 0
+    for cell in cells:
+        if columns in marks and joined and cell.columns == 1:
+            whole, fraction = joined[-1].text, cell.text
+            if whole.chars.strip()[-1:].isdigit() and fraction.chars.strip()[:1].isdigit():
+                joined[-1].text = Text.joined(whole, marks[columns], fraction)
+                cell.text = Text()
+            if not cell.text.chars.strip():
+                joined[-1].columns += 1
+                columns += 1
+                continue
+        joined.append(cell)
+        columns += cell.columns
+    return joined
 
 
 def skip_line_break_options(stream: Stream) -> None:

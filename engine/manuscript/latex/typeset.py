@@ -20,7 +20,12 @@ from engine.manuscript.document import (
 from engine.manuscript.latex import signatures as known
 from engine.manuscript.latex.captions import CaptionScopes
 from engine.manuscript.latex.stream import Stream
-from engine.manuscript.latex.tabular import skip_line_break_options, split_rows
+from engine.manuscript.latex.tabular import (
+    decimal_marks,
+    join_split_numbers,
+    skip_line_break_options,
+    split_rows,
+)
 from engine.manuscript.latex.tokens import Kind, Token, plain, report_unclosed
 
 MAX_NESTING = 60
@@ -197,7 +202,7 @@ class Typesetter:
         if not is_math:
             self._end_paragraph()
         signature = known.TABLES.get(name) or known.ENVIRONMENTS.get(name)
-        stream.arguments(signature or ("" if is_math or style & MATH else "["))
+        arguments = stream.arguments(signature or ("" if is_math or style & MATH else "["))
         if not (is_math or name in known.TABLES or plain_name in {*known.NOT_TEXT, "abstract"}):
             self.captions.begin(name)
             return
@@ -205,7 +210,7 @@ class Typesetter:
         if not closed:
             report_unclosed(token, self.document)
         if name in known.TABLES:
-            self._table(name, body, style)
+            self._table(name, arguments[-1] or [], body, style)
         elif not closed:
             stream.push(body)
         elif is_math:
@@ -213,7 +218,7 @@ class Typesetter:
         elif plain_name == "abstract":
             self._aside(body, "abstract")
 
-    def _table(self, name: str, body: list[Token], style: int) -> None:
+    def _table(self, name: str, columns: list[Token], body: list[Token], style: int) -> None:
         if not any(token.kind is Kind.ALIGN for token in body):
             # One column only breaks lines, as in a heading cell.
             self._set(body, style)
@@ -221,8 +226,9 @@ class Typesetter:
         table = Table([], self.section)
         self.captions.begin("table" if "long" in name else name)
         self.captions.add(table)
+        marks = decimal_marks(columns)
         for row in split_rows(body):
-            cells = [self._cell(tokens) for tokens in row.cells]
+            cells = join_split_numbers([self._cell(tokens) for tokens in row.cells], marks)
             if any(cell.text.chars.strip() for cell in cells):
                 table.rows.append(TableRow(cells, row.ruled))
         self.captions.end("table" if "long" in name else name)

@@ -1,0 +1,51 @@
+"""Reasons not to confirm a number whose digits agree: its unit or precision says otherwise."""
+
+import re
+
+import numpy as np
+
+from engine.evidence.mapping import Mapping
+from engine.evidence.scales import Scale, powers_in
+from engine.evidence.sightings import COLUMNS, Place
+from engine.evidence.words import phrase
+
+_SECONDS = {"s", "sec", "secs", "seconds"}
+
+
+def caution(mapping: Mapping, place: Place, cell: int, scale: Scale) -> str | None:
+    table, pivot = mapping.printed.table, mapping.pivot
+    number = mapping.printed.numbers[place]
+    steps = [
+        mapping.printed.numbers[other].step
+        for other in mapping.printed.places[COLUMNS][place[1]]
+        if other != place
+    ]
+    if (
+        number.is_whole
+        and number.relation == "="
+        and number.digits < 2
+        and steps
+        and max(steps) < 0.1
+    ):
+        if abs(pivot.cube.values[cell] * scale.factor - number.value) > max(steps):
+            return "only because it is printed with fewer digits than the rest of its column"
+    if scale.factor != 1 or not pivot.cube.values[cell]:
+        return None
+    heading = f"{table.rows[place[0]]} {table.columns[place[1]]}"
+    stored = pivot.cube.cell(cell)
+    name = " ".join(
+        [
+            stored.sheet.locator(stored.index).partition(", ")[2] or stored.place,
+            *stored.keys().values(),
+        ]
+    )
+    words = phrase(name, printed=False)
+    if number.percent and "percent" not in words.meanings():
+        column = pivot.cube.values[pivot.columns.cells(int(pivot.columns.keys[cell]))]
+        if np.abs(column).max() <= 1 and "%" not in name:
+            return "it is printed as a percentage, and the file seems to hold fractions"
+    if re.search(r"\b(?:ms|мс)\b", heading) and _SECONDS & {word.text for word in words.words}:
+        return "its heading says milliseconds, and the file says seconds"
+    if powers_in(heading) and not re.search(r"10|1e|scaled", name):
+        return "its heading gives a power of ten, and the stored value is printed without it"
+    return None

@@ -62,6 +62,9 @@ def _neighbours(source: Source, verdict: str, width: int, rows_each_way: int) ->
                 )
             cells.append(cell.pad_right(widths[index] - cell.cell_length))
         lines.append(Content.assemble(*cells))
+    row = excerpt.rows[excerpt.row]
+    if hidden := [f"{excerpt.header[i]}={row[i]}" for i in range(excerpt.keys) if i not in columns]:
+        lines.append(plain(f"in this row: {', '.join(hidden).lstrip('=')}", "dim"))
     if shared := ", ".join(f"{name}={label}" for name, label in excerpt.shared.items()):
         lines.append(plain(f"in all these rows: {shared}", "dim"))
     return lines

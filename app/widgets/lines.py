@@ -30,6 +30,6 @@ class Lines(ScrollView, can_focus=True):
         return 0 <= line - self.scroll_offset.y < self.size.height
 
     def bring_into_view(self, line: int) -> None:
-        if not self.is_in_view(line):
+        if not (self.is_in_view(max(line - 1, 0)) and self.is_in_view(line + 1)):
             self.go_to(max(line - self.size.height // 2, 0))
         self.refresh()

@@ -8,6 +8,8 @@ from engine.evidence.mapping import Mapping
 from engine.evidence.scales import Scale, powers_in
 from engine.evidence.sightings import COLUMNS, Place
 from engine.evidence.words import phrase
+from engine.manuscript.numbers import Number
+from engine.results.sheet import Cell
 
 _SECONDS = {"s", "sec", "secs", "seconds"}
 
@@ -49,3 +51,15 @@ def caution(mapping: Mapping, place: Place, cell: int, scale: Scale) -> str | No
     if powers_in(heading) and not re.search(r"10|1e|scaled", name):
         return "its heading gives a power of ten, and the stored value is printed without it"
     return None
+
+
+def as_a_copy(number: Number, agreeing: Cell, differing: Cell) -> str | None:
+    """A file that holds just the printed digits may have been typed from the paper."""
+    places = differing.value / number.step
+    is_finer = abs(places - round(places)) > 1e-6 if abs(places) < 1e15 else False
+    if agreeing.value != number.value or number.digits < 2 or number.is_whole or not is_finer:
+        return None
+    return (
+        f"{agreeing.place} holds it just as printed, and may be a copy of the paper; "
+        f"{differing.place} holds {differing.value:.6g}"
+    )

@@ -28,7 +28,7 @@ class Choice:
 
     `agreeing` and `missing` count those other numbers. `inferred` is whether the other lines
     imply the key, by their order or by repeating its labels. `displaced` is the key that the
-    line's numbers match although its label bars it.
+    line's numbers match although its label bars it; it is `permuted` if other lines are too.
     """
 
     ties: Codes
@@ -40,6 +40,7 @@ class Choice:
     full: bool = False
     inferred: bool = False
     displaced: int | None = None
+    permuted: bool = False
 
 
 class Chooser:
@@ -101,6 +102,7 @@ class Chooser:
             full=bool(affinity.full[line, best]),
             inferred=self.by_order.get(line) == best or self._is_glossed(line, best),
             displaced=self.displaced.get(line),
+            permuted=line in self.displaced and len(self.displaced) > 1,
         )
 
     def reruns(self, line: int, key: int) -> Codes:

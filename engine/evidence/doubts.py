@@ -37,7 +37,7 @@ class Disagreement:
 
 def may_accuse(choice: Choice) -> bool:
     mostly_agrees = choice.agreeing >= choice.missing
-    if choice.full or choice.inferred or (choice.named and choice.displaced is not None):
+    if choice.full or choice.inferred or (choice.named and choice.permuted):
         return True
     return mostly_agrees and choice.support >= (TO_CONFIRM if choice.named else _TO_ACCUSE)
 
@@ -48,9 +48,11 @@ def _weak_line(case: Disagreement) -> str | None:
 
 
 def _weak_table(case: Disagreement) -> str | None:
-    if any(choice.named for choice in case.choices) or case.mapping.gain >= 3 * _TO_ACCUSE:
+    is_firm = all(c.full for c in case.choices) or case.mapping.gain >= 3 * _TO_ACCUSE
+    is_plain = any(c.named for c in case.choices) and all(c.displaced is None for c in case.choices)
+    if is_firm or is_plain:
         return None
-    return "its labels cannot be read, and few numbers of the table agree"
+    return "its labels match only in part, and few numbers of the table agree"
 
 
 def _label_prefers_another(case: Disagreement) -> str | None:

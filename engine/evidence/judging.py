@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.evidence.cautions import caution
+from engine.evidence.cautions import as_a_copy, caution
 from engine.evidence.choice import Choice, Chooser
 from engine.evidence.compare import agrees, agrees_with, as_printed, distance, slip
 from engine.evidence.doubts import TO_CONFIRM, Disagreement, doubt, may_accuse
@@ -105,11 +105,8 @@ class Judge:
             return Judgement("unsourced", f"nothing is stored for {self._keys(choices)}")
         if self._is_denied(place, int(cells[0])):
             return None
-        number, scales, values = (
-            self.printed.numbers[place],
-            self._scales(place),
-            self.cube.values[cells],
-        )
+        number, scales = self.printed.numbers[place], self._scales(place)
+        values = self.cube.values[cells]
         scale = max(scales, key=lambda s: agrees(number, values * s.factor).sum())
         fits = agrees(number, values * scale.factor)
         is_one_quantity = self._is_one_quantity(cells)
@@ -118,14 +115,15 @@ class Judge:
             if (again := agrees(number, self.cube.values[runs] * scale.factor)).any():
                 cells, fits = runs, again
         if fits.all() or (fits.any() and is_one_quantity):
+            agreeing, differing = self._cells(cells[fits]), self._cells(cells[~fits])
             if reason := caution(self.mapping, place, int(cells[fits][0]), scale):
-                agreeing = self._cells(cells[fits])
-                return Judgement(
-                    "ambiguous", f"{agreeing[0].place} has its digits, but {reason}", agreeing
-                )
-            grounds = self._grounds(place, choices, anchored)
+                reason = f"{agreeing[0].place} has its digits, but {reason}"
+            elif differing and all(as_a_copy(number, cell, differing[0]) for cell in agreeing):
+                reason = as_a_copy(number, agreeing[0], differing[0])
+            if reason:
+                return Judgement("ambiguous", reason, agreeing + differing)
             return self._confirm(
-                self._cells(cells[fits]), self._cells(cells[~fits]), scale, grounds
+                agreeing, differing, scale, self._grounds(place, choices, anchored)
             )
         if not is_one_quantity and np.ptp(values) > 0:
             reason = f"its labels fit {len(cells)} stored cells that differ"

@@ -125,7 +125,8 @@ class Labels:
     def read(self, lexicons: Collection[Lexicon]) -> dict[Facet, list[Naming]]:
         bindings = [b for lexicon in lexicons for b in self._bindings(lexicon)]
         # A series that names its facet is not also that of another with the same numbers.
-        named = {b.series for b in bindings if b.by_name and b.lexicon.facet.identifies}
+        facets = {b: b.lexicon.facet for b in bindings if b.by_name}
+        named = {b.series for b, f in facets.items() if f.identifies and "" not in f.labels}
         bindings = [b for b in bindings if b.by_name or b.series not in named]
         return {
             lexicon.facet: self._read(lexicon, [b for b in bindings if b.lexicon is lexicon])
@@ -174,7 +175,7 @@ class Labels:
                     yield _Binding(series, lexicon, stored, by_name)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Binding:
     """A series of printed numbers that are values of a facet. `words` are they as stored."""
 

@@ -28,6 +28,9 @@ READERS: dict[str, Callable[[str, str], Sheet]] = {
 # Formats that hold results and have no reader.
 _NOT_READ = {".rds", ".rdata", ".rda", ".xlsx", ".xls", ".parquet", ".npy", ".npz", ".mat", ".h5"}
 _NOT_READ |= {".pkl", ".pickle", ".feather", ".dta", ".sav"}
+_ABOUT_THE_PAPER = re.compile(
+    r"(?i)(paper|manuscript|article|reported|printed)[_ -]?(numbers|values|claims)|traceab"
+)
 _TOOL_FILES = re.compile(r"(?i)(package(-lock)?|tsconfig|codemeta|composer|.*[.-]schema)\.json")
 
 
@@ -53,6 +56,12 @@ def result_files(root: Path) -> Listing:
     return listing
 
 
+def _repeats_the_paper(path: Path, text: str) -> bool:
+    """A list of the paper's numbers, or the saved output of an audit."""
+    is_an_audit = all(f'"{key}":' in text for key in ("claims", "contradicted", "unsourced"))
+    return is_an_audit or bool(_ABOUT_THE_PAPER.search(path.stem))
+
+
 def read_results(root: Path) -> Results:
     listing = result_files(root)
     results = Results(findings=listing.findings, unread=len(listing.findings))
@@ -68,6 +77,10 @@ def read_results(root: Path) -> Results:
             decoded = read_text(path, MAX_RESULT_BYTES)
             if not decoded.text.strip():
                 raise InputError("it is empty", line=1)
+            if _repeats_the_paper(path, decoded.text):
+                message = "seems to repeat the paper's own numbers, so it is no evidence; not read"
+                results.findings.append(Finding("not-evidence", "info", message, name))
+                continue
             sheet = reader(name, decoded.text)
         except InputError as error:
             error.message += "; file not read"

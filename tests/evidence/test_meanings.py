@@ -202,3 +202,17 @@ def test_the_largest_float(marks):
     assert (
         marks(table(HEAD, *ROWS), {"r.csv": PLAIN["r.csv"].replace("0.2871", "1e308")}) == "++x+++"
     )
+
+
+@pytest.mark.parametrize("header", ["method,bias,rmse", "Estimator,Bias (mean),RMSE (mean)"])
+def test_a_typed_copy_does_not_outweigh_the_results(marks, header):
+    body = table(HEAD, *ROWS).replace("0.287", "0.278")
+    typed = f"{header}\nols,0.123,1.457\nridge,0.278,1.221\npmm2,0.394,1.862\n"
+    assert marks(body, PLAIN | {"table1.csv": typed}) == "++?+++"
+
+
+def test_a_saved_audit_is_no_evidence(zvirka, folder):
+    root = folder({"main.tex": latex(table(HEAD, *ROWS))})
+    folder({"audit.json": zvirka(root, "audit", "numbers", ".", "--json").out})
+    again = zvirka(root, "audit", "numbers", ".", "--json").json
+    assert (again["summary"]["unsourced"], again["findings"][0]["rule"]) == (6, "not-evidence")

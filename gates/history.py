@@ -7,6 +7,7 @@ from engine.findings import Finding
 from engine.workspace.git import Git, enclosing_repository
 from engine.workspace.journal import content_of
 from engine.workspace.protection import LOG_FILE, first_rewritten_line, is_raw_source
+from engine.workspace.root import real, relative
 from gates.gate import Control, Fingerprints, Gate, Outcome, Target, fingerprints, write_files
 
 _NO_HISTORY = Outcome("not-applicable", reason="there is no commit to compare with")
@@ -39,9 +40,14 @@ def _check_raw(target: Target) -> Outcome:
 def _check_log(target: Target) -> Outcome:
     if (git := _history(target)) is None:
         return _NO_HISTORY
-    if (before := git.committed(LOG_FILE)) is None:
+    name = relative(real(target.root / LOG_FILE), target.root)
+    if target.staged and name != LOG_FILE:
+        return Outcome(
+            "not-run", reason="the log is behind a link, so it was not found in the index"
+        )
+    if (before := git.committed(name)) is None:
         return Outcome("not-applicable", reason=f"git does not hold {LOG_FILE}")
-    now = content_of(target.files / LOG_FILE)
+    now = content_of(target.files / name)
     after = now if isinstance(now, bytes) else b""
     if line := first_rewritten_line(before, after, merging=git.is_merging()):
         message = "a committed line of the log was changed or removed"

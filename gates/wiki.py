@@ -1,12 +1,16 @@
 """The wiki gate: lint finds no error."""
 
+import os
+
 from engine.wiki.lint import lint
 from engine.wiki.wiki import load_wiki, source_files
 from gates.gate import Control, Gate, Outcome, Target, fingerprints, write_files
 
 
 def _check(target: Target) -> Outcome:
-    if not (target.files / "wiki").is_dir():
+    if target.staged and (target.root / "wiki").is_symlink():
+        return Outcome("not-run", reason="wiki/ is a link, so git's index has no pages under it")
+    if not os.path.lexists(target.files / "wiki"):
         reason = "no wiki file is staged or tracked" if target.staged else "there is no wiki/"
         return Outcome("not-applicable", reason=reason)
     return Outcome.of(lint(load_wiki(target.files)))

@@ -39,6 +39,7 @@ def zvirka(capfd, monkeypatch):
 
     def run(folder, *arguments):
         monkeypatch.chdir(folder)
+        monkeypatch.setenv("PWD", str(folder))
         monkeypatch.setattr(sys, "argv", ["zvirka", *map(str, arguments)])
         capfd.readouterr()
         with pytest.raises(SystemExit) as stopped:

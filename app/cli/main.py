@@ -13,6 +13,8 @@ from zvirka import __version__
 
 def _change_folder(context: click.Context, parameter: click.Parameter, folder: str | None) -> None:
     if folder is not None:
+        way_in = os.path.join(os.environ.get("PWD", ""), folder)  # noqa: PTH118
+        os.environ["PWD"] = os.path.abspath(way_in)  # noqa: PTH100 - pathlib is slow to import
         os.chdir(folder)
 
 

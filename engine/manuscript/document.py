@@ -103,11 +103,12 @@ class Passage:
 
 @dataclass(slots=True)
 class TableCell:
-    """A negative `rows` spans upwards."""
+    """A negative `rows` spans upwards. `unknown` is a command in it, with its origin."""
 
     text: Text = field(default_factory=Text)
     columns: int = 1
     rows: int = 1
+    unknown: tuple[str, int] | None = None
 
 
 @dataclass(slots=True)
@@ -144,7 +145,10 @@ class Document:
     ) -> None:
         file, line, column = self.sources.locate(origin)
         self.findings.append(Finding(rule, severity, message, file, line, column, fix))
-        if len(self.findings) > MAX_FAULTS:
-            first = next(f for f in self.findings if f.severity == severity)
+        if (
+            severity == "error"
+            and len(errors := [f for f in self.findings if f.severity == severity]) > MAX_FAULTS
+        ):
+            first = errors[0]
             message = f"{first.message}, and over {MAX_FAULTS} more faults follow"
             raise InputError(message, file=first.file, line=first.line, fix=first.fix)

@@ -57,6 +57,11 @@ def _is_a_setting(passage: Passage, number: Number) -> str | None:
 
 def _from_table(document: Document, table: Table, decimal_comma: bool, claims: Claims) -> None:
     layout = lay_out(table, decimal_comma)
+    for name, origin in dict(reversed(layout.unread)).items():
+        message = f"this cell prints \\{name}, whose definition was not found; it is not checked"
+        document.report(
+            origin, "unknown-macro", message, "Define it in the manuscript's own files."
+        )
     printed = PrintedTable(table.caption, table.section, layout.rows, layout.columns)
     places = {(cell, number.start): place for place, (cell, number) in layout.entries.items()}
     for cell in layout.cells:

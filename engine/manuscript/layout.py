@@ -25,6 +25,7 @@ class Cell:
     numbers: list[Number]
     values: list[Number]
     span: int = 1
+    unknown: tuple[str, int] | None = None
     words: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -40,6 +41,8 @@ class Layout:
 
     cells: list[Cell]
     labels: set[Cell] = field(default_factory=set)
+    # Commands that alone fill a cell among results, and whose text we do not know.
+    unread: list[tuple[str, int]] = field(default_factory=list)
     rows: list[Line] = field(default_factory=list)
     columns: list[Line] = field(default_factory=list)
     entries: dict[tuple[int, int], tuple[Cell, Number]] = field(default_factory=dict)
@@ -58,13 +61,20 @@ def lay_out(table: Table, decimal_comma: bool) -> Layout:
     stubs = _label_columns(data, len(grid[0]))
     headings = [_headings(header, index) for index in range(len(grid[0]))]
     layout.labels = {cell for row in header for cell in row}
+    has_results = [any(row[index].values for row in data) for index in range(len(grid[0]))]
+    places = (cell for row in body for cell, wanted in zip(row, has_results, strict=True) if wanted)
+    layout.unread = [cell.unknown for cell in places if cell.unknown and not cell.words]
     _Body(layout, headings, stubs).read(body)
     return layout
 
 
 def _cell(cell: TableCell, decimal_comma: bool) -> Cell:
-    numbers = find_numbers(cell.text, decimal_comma)
-    return Cell(cell.text, numbers, values_in(cell.text, numbers), cell.columns)
+    # Both branches of an undecided conditional may print the same typed number.
+    typed = {
+        cell.text.origins[n.start]: n for n in reversed(find_numbers(cell.text, decimal_comma))
+    }
+    numbers = sorted(typed.values(), key=lambda number: number.start)
+    return Cell(cell.text, numbers, values_in(cell.text, numbers), cell.columns, cell.unknown)
 
 
 def _spread(table: Table, cells: Grid) -> Grid:
@@ -101,7 +111,7 @@ def _spread_centred_labels(body: Grid, ruled: list[bool]) -> None:
 
 
 def _is_group_row(row: list[Cell]) -> bool:
-    filled = {cell for cell in row if cell.words}
+    filled = {cell for cell in row if cell.words or (cell.unknown and cell is not row[0])}
     if len(filled) != 1 or len(row) < 2:
         return False
     (cell,) = filled

@@ -114,7 +114,7 @@ class MarkdownReader:
                 keep(*match.span("code"), CODE)
             elif match["math"]:
                 formula = Source(source.name, match["math"], source.base + match.start())
-                tokens = balance(tokenize(formula, self.document), self.document)
+                tokens = balance(tokenize(formula, self.document, set()), self.document)
                 Typesetter(self.document).inline_text(tokens, text)
             elif match["space"]:
                 text.add(" ")

@@ -86,7 +86,10 @@ def choose_manuscript(track: Track) -> tuple[Path, list[Finding]]:
 def _main_files(folder: Path) -> list[Path]:
     """The whole documents under `folder`, the likeliest to be the paper first."""
     ranked, unreadable = [], None
-    for path in list_files(folder, is_manuscript_name).files:
+    listing = list_files(folder, is_manuscript_name)
+    for fault in (f for f in listing.findings if is_manuscript_name(f.file or "")):
+        unreadable = InputError(fault.message, file=fault.file, fix=fault.fix)
+    for path in listing.files:
         name, is_latex = relative(path, folder), READERS[path.suffix.lower()] is _read_latex
         # Nothing in a Markdown file tells a paper from a note, so its path must.
         if not is_latex and (path.stem.lower() == "readme" or not _PAPER_PATH.search(name)):

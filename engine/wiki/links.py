@@ -13,11 +13,14 @@ from engine.textfile import LineIndex
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-WIKILINK = re.compile(r"\[(?<!\\\[)\[([^\[\]\n]{1,500})\]\]")
+WIKILINK = re.compile(
+    r"\[(?<!\\\[)\[([^][|\n]{1,500}(?:\|(?:[^][\n]|\[[^][\n]{0,99}\]){0,500})?)\]\]"
+)
 _HEADING = re.compile(r"\n {0,3}##[ \t]+(.*)")
 _INDENTED_LINK = re.compile(r"\n[ >]{0,40}(?: {4}|\t)[^\n]*\[\[")
 _INLINE_OPENER = re.compile(r"\\[\\`]|`+|<!--")
 _BLOCK_END = re.compile(r"\n[ \t]*(?:\n|[-*+#]+ |\d+[.)] |\|)")
+_LINE_END = re.compile("\n")
 _NOT_LINE_END = re.compile(r"[^\n]")
 
 
@@ -107,13 +110,16 @@ def _inline_spans(text: str) -> Iterator[tuple[int, int]]:
     last_comment_end = text.rfind("-->")
     while opener := _INLINE_OPENER.search(text, position):
         position = opener.end()
+        lead = text[text.rfind("\n", 0, opener.start()) + 1 : opener.start()].lstrip()
+        if position > block_end:
+            found = (_LINE_END if lead.startswith("#") else _BLOCK_END).search(text, position)
+            block_end = found.start() if found else len(text)
         if opener[0] == "<!--" and position - 2 <= last_comment_end:
-            position = text.find("-->", position - 2) + len("-->")
-            yield opener.start(), position
+            # Only a comment that opens its line may run on over paragraphs.
+            if (end := text.find("-->", position - 2, block_end if lead else None)) >= 0:
+                position = end + len("-->")
+                yield opener.start(), position
         elif opener[0][0] == "`":
-            if position > block_end:
-                found = _BLOCK_END.search(text, position)
-                block_end = found.start() if found else len(text)
             closing = re.compile(f"(?<!`){opener[0]}(?!`)")
             if closer := closing.search(text, position, block_end):
                 position = closer.end()

@@ -84,12 +84,22 @@ def _take_fields(page: Page, mapping: yamltext.Mapping, specs: dict[str, FieldSp
     for name, raw in mapping.values.items():
         spec = specs.get(name)
         value = page.fields[name] = _typed(raw, spec)
-        line = mapping.lines.get(name, 1)
-        for text in _texts(value):
-            targets = [split_link(inside)[0] for inside in WIKILINK.findall(text)]
-            page.links += [Link(target, line, field=name) for target in targets if target]
-            if not targets and spec and spec.is_link and text.strip():
-                page.links.append(Link(text.strip(), line, field=name, bare=True))
+        page.links += _field_links(value, spec, name, mapping.lines.get(name, 1))
+
+
+def _field_links(value: Any, spec: FieldSpec | None, name: str, line: int) -> Iterator[Link]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _field_links(item, spec, name, line)
+    elif isinstance(value, dict):
+        inner = (spec.fields or spec.item) if spec else {}
+        for key, item in value.items():
+            yield from _field_links(item, inner.get(key), name, line)
+    elif isinstance(value, str):
+        targets = [split_link(inside)[0] for inside in WIKILINK.findall(value)]
+        yield from (Link(target, line, field=name) for target in targets if target)
+        if not targets and spec and spec.is_link and value.strip():
+            yield Link(value.strip(), line, field=name, bare=True)
 
 
 def _typed(value: Any, spec: FieldSpec | None) -> Any:
@@ -103,6 +113,8 @@ def _typed(value: Any, spec: FieldSpec | None) -> Any:
         return [_link_or([item] if _is_one_word(item) else item, item) for item in value]
     if spec.type == "object" and isinstance(value, dict):
         return {name: _typed(item, spec.fields.get(name)) for name, item in value.items()}
+    if spec.item and isinstance(value, list):
+        return [_typed(item, FieldSpec(type="object", fields=spec.item)) for item in value]
     if spec.type in ("int", "float", "bool", "list_int", "list_object"):
         return yamltext.natural(value)
     return value
@@ -121,11 +133,3 @@ def _link_or(value: Any, otherwise: Any) -> Any:
     if _is_unquoted_link(value) and isinstance(value[0][0], yamltext.Plain):
         return f"[[{value[0][0]}]]"
     return otherwise
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)

@@ -35,7 +35,17 @@ class FieldSpec(_Spec):
     values: list[str] = []
     to: list[str] = []
     fields: dict[str, "FieldSpec"] = {}
-    item: dict[str, Any] = {}
+    item: dict[str, "FieldSpec"] = {}
+
+    @field_validator("item", mode="before")
+    @classmethod
+    def _fields_of_an_item(cls, item: object) -> object:
+        fields = item.get("fields", item) if isinstance(item, dict) else {}
+        return (
+            {name: spec for name, spec in fields.items() if isinstance(spec, dict)}
+            if isinstance(fields, dict)
+            else {}
+        )
 
     @property
     def is_link(self) -> bool:
@@ -101,20 +111,52 @@ def load_schema(root: Path) -> Schema:
     default = _default_schema()
     if not (root / OWN_SCHEMA).is_dir():
         return default
-    own = _SchemaFiles(root / OWN_SCHEMA, root)
-    types, edges, xref = own.page_types(), own.entries("edges.yaml", EdgeType), own.xref()
+    own = _SchemaFiles(root / OWN_SCHEMA, real(root))
+    types, edges, xref = (
+        own.entries("entities.yaml", PageType),
+        own.entries("edges.yaml", EdgeType),
+        own.xref(),
+    )
     if xref is None:
         rules, terminal = default.reverse_rules, default.terminal
     else:
         rules, terminal = xref.rules, frozenset(xref.terminal_targets)
     terminal |= {name for name, page_type in types.items() if page_type.terminal}
-    return Schema(default.types | types, default.edges | edges, rules, terminal, own.findings)
+    schema = Schema(default.types | types, default.edges | edges, rules, terminal, own.findings)
+    moved = {name: PurePosixPath(spec.dir).name for name, spec in types.items() if spec.dir}
+    return _by_folder(schema, {name: folder for name, folder in moved.items() if name != folder})
+
+
+def _by_folder(schema: Schema, folders: dict[str, str]) -> Schema:
+    """The same schema, with each type that has a `dir` of another name called by that name."""
+
+    def renamed(value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: renamed(item, name) for name, item in value.items()}
+        if key not in ("to", "from", "target", "kind") or not isinstance(value, str | list):
+            return value
+        return (
+            folders.get(value, value)
+            if isinstance(value, str)
+            else [renamed(v, key) for v in value]
+        )
+
+    def copy(spec: Spec) -> Spec:
+        return spec.model_validate(renamed(spec.model_dump(by_alias=True))) if folders else spec
+
+    return Schema(
+        {folders.get(name, name): copy(spec) for name, spec in schema.types.items()},
+        {name: copy(spec) for name, spec in schema.edges.items()},
+        [copy(rule) for rule in schema.reverse_rules],
+        frozenset(folders.get(name, name) for name in schema.terminal),
+        schema.findings,
+    )
 
 
 @cache
 def _default_schema() -> Schema:
     files = _SchemaFiles(DEFAULT_SCHEMA, DEFAULT_SCHEMA)
-    types, edges = files.page_types(), files.entries("edges.yaml", EdgeType)
+    types, edges = files.entries("entities.yaml", PageType), files.entries("edges.yaml", EdgeType)
     xref = files.xref() or _Xref()
     return Schema(types, edges, xref.rules, frozenset(xref.terminal_targets), files.findings)
 
@@ -124,10 +166,6 @@ class _SchemaFiles:
         self.folder = folder
         self.root = root
         self.findings: list[Finding] = []
-
-    def page_types(self) -> dict[str, PageType]:
-        entries = self.entries("entities.yaml", PageType)
-        return {PurePosixPath(spec.dir or name).name: spec for name, spec in entries.items()}
 
     def entries(self, name: str, model: type[Spec]) -> dict[str, Spec]:
         mapping = self._read(name)

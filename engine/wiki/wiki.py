@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -118,6 +118,8 @@ def source_files(root: Path) -> list[Path]:
 def page_files(root: Path, findings: list[Finding]) -> Iterator[Path]:
     top = root / "wiki"
     if not top.is_dir():
+        if top.is_symlink() and (fault := link_fault(top, root)):
+            findings.append(replace(fault, severity="error"))
         return
     if not real(top).is_relative_to(root):
         message = f"wiki/ is a link, and was read from {top.readlink()}"

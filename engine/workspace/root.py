@@ -22,7 +22,10 @@ def is_workspace(folder: Path) -> bool:
 def find_workspace(start: Path) -> Path | None:
     """The nearest workspace at or above `start`, out of a track's own repository too."""
     start = real(start)
-    return next((folder for folder in (start, *start.parents) if is_workspace(folder)), None)
+    # A track may be a link to a folder elsewhere. The shell remembers the way in.
+    way_in = Path(os.environ.get("PWD", start))
+    above = (*start.parents, *(way_in.parents if real(way_in) == start else ()))
+    return next((real(folder) for folder in (start, *above) if is_workspace(folder)), None)
 
 
 def require_workspace(start: Path) -> Path:

@@ -76,8 +76,10 @@ def _example_files() -> dict[str, Content]:
 
 def _put_under_git(root: Path, created: list[str]) -> str:
     git = Git(root)
-    if (root / ".git").exists() or (enclosing_repository(root) and git.names("ls-files")):
-        return "already under git" + "; the new files are yours to commit" * bool(created)
+    top = enclosing_repository(root)
+    if top == root or (top and not git.attempt("check-ignore", "-q", SETTINGS_FILE)[0]):
+        where = "already under git" if top == root else f"inside the repository at {top}"
+        return where + "; the new files are yours to commit" * bool(created)
     git.run("init", "--quiet")
     if addable := sorted(set(created) & set(git.names("ls-files", "-o", "--exclude-standard"))):
         git.commit_only(addable, "Start a Zvirka workspace")

@@ -26,7 +26,7 @@ def list_tracks(root: Path) -> list[Track]:
     tracks = {
         folder.name: Track(folder.name, real(folder))
         for folder in folders
-        if not folder.name.startswith(".") and folder.is_dir()
+        if not folder.name.startswith(".") and (folder.is_dir() or not folder.exists())
     }
     for name, entry in load_settings(root).tracks.items():
         folder = real(root / os.path.expanduser(entry.path or f"tracks/{name}"))  # noqa: PTH111

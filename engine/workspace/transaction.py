@@ -49,6 +49,9 @@ class Transaction:
         true_path = real(path.parent) / path.name
         if path.name in ("", "..") or not true_path.is_relative_to(self.root):
             raise Refusal("this path is outside the workspace", file=name)
+        for parent in true_path.parents:
+            if parent.exists() and not parent.is_dir():
+                raise Refusal("this is a file, where a folder is needed", file=parent.name)
         true_name = true_path.relative_to(self.root).as_posix()
         if {".git", LOCAL_FOLDER} & set(PurePosixPath(true_name.casefold()).parts):
             raise Refusal("this path is not one of the workspace's own files", file=name)

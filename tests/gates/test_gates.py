@@ -102,3 +102,16 @@ def test_a_stored_verdict_goes_stale_with_its_inputs(example, changed):
     assert (last.verdict, last.stale) == ("fail", False)
     write(target.track.folder, {changed: "1"})
     assert last_result(gate, target).stale
+
+
+def test_a_wiki_behind_a_link_is_never_passed_unread(zvirka, example):
+    (example / "wiki").rename(example / "notes")
+    (example / "wiki").symlink_to("notes")
+    git(example, "add", ".")
+    git(example, "commit", "-qm", "move")
+    write(example, {"notes/log.md": "rewritten"})
+    assert verdicts(zvirka(example, "check", "--json"))["log"] == "fail"
+    assert zvirka(example, "check", "--staged").status == 3
+    (example / "wiki").unlink()
+    (example / "wiki").symlink_to("wiki")
+    assert zvirka(example, "wiki", "lint").status == 1

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from engine.errors import InputError
 from engine.manuscript.extract import extract_claims
 from engine.manuscript.reading import choose_manuscript, read_manuscript
 from engine.workspace.tracks import Track
@@ -245,6 +246,16 @@ def test_any_source_is_read_and_its_numbers_are_where_they_are_said_to_be(folder
             "num",
             "if",
             "endhead",
+            "ifx",
+            "ifnum",
+            "ifthenelse",
+            "csname",
+            "expandafter",
+            "edef",
+            "newif",
+            "NewEnviron",
+            "IfFileExists",
+            "usepackage",
             "'",
         )
     ]
@@ -262,7 +273,12 @@ def test_any_source_is_read_and_its_numbers_are_where_they_are_said_to_be(folder
     for seed in range(1500):
         text = "".join(random.Random(seed).choices(pieces, k=40))
         (root / "main.tex").write_text(text)
-        for claim in read(root)[0]:
+        try:
+            claims, _ = read(root)
+        except InputError as error:
+            assert "more faults follow" in error.message, seed
+            continue
+        for claim in claims:
             count += 1
             assert text.split("\n")[claim.line - 1][claim.column - 1] == claim.text[0], seed
     assert count > 300

@@ -176,3 +176,19 @@ def test_a_generated_valid_wiki_is_clean(folder):
     subprocess.run(maker, check=True, capture_output=True)
     assert len(load_wiki(root).pages) == 200
     assert found(root) == []
+
+
+def test_a_type_in_a_folder_of_another_name(folder):
+    own = "paper: {dir: wiki/lit/}\nnote:\n  fields:\n    src: {type: link, to: paper}\n"
+    files = {"wiki/lit/p.md": page(a=1), "wiki/note/n.md": page(src="p")}
+    assert found(folder(files | {"runtime/schema/entities.yaml": own})) == []
+
+
+def test_the_items_of_a_list_of_objects(folder):
+    item = "{source: {type: link, required: true}, strength: {type: enum, values: [weak]}}"
+    own = f"claims:\n  fields:\n    evidence: {{type: list_object, item: {item}}}\n"
+    evidence = "[{source: gone, strength: weak}, {strength: vast}]"
+    root = folder(
+        {"runtime/schema/entities.yaml": own, "wiki/claims/c.md": page(evidence=evidence)}
+    )
+    assert sorted(rule for rule, _ in found(root)) == ["bad-enum", "broken-field", "missing-field"]

@@ -51,6 +51,9 @@ def test_is_no_link(text):
         "- one\n    - nested [[a]]",
         "a stray ` tick\n\n[[a]] and ` another",
         "`<!--` [[a]] `-->`",
+        "an arrow <!-- here\n\n[[a]]\n\nand --> there",
+        "# a ` tick\n[[a]] and ` another",
+        "[[a|Smith [2020]]]",
     ],
 )
 def test_links_to_a(folder, text):

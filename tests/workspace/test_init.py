@@ -68,3 +68,28 @@ def test_broken_settings_are_located(zvirka, folder):
     run = zvirka(root, "track", "list")
     assert run.status == 2
     assert "zvirka.yaml:2: tracks.a.pth" in run.err
+
+
+def test_inside_a_repository_only_an_ignored_folder_gets_its_own(zvirka, folder):
+    top = folder({".gitignore": "/ignored/\n"})
+    git(top, "init", "-q")
+    assert "inside the repository" in zvirka(top, "init", "ws").out
+    zvirka(top, "init", "ignored")
+    assert [(top / name / ".git").exists() for name in ("ws", "ignored")] == [False, True]
+
+
+def test_a_file_in_the_way_is_named_and_nothing_is_written(zvirka, folder):
+    root = folder({"wiki": "a file"})
+    run = zvirka(root, "init", ".")
+    assert (run.status, snapshot(root), (root / "raw").exists()) == (1, {"wiki": b"a file"}, False)
+    assert "wiki: this is a file" in run.err
+
+
+def test_a_track_that_is_a_link_keeps_its_workspace(zvirka, example, tmp_path):
+    (example / "tracks/tutorial").rename(tmp_path / "elsewhere")
+    (example / "tracks/tutorial").symlink_to(tmp_path / "elsewhere")
+    (example / "tracks/lost").symlink_to("nowhere")
+    assert zvirka(example, "-C", "tracks/tutorial", "wiki", "stats").status == 0
+    assert (
+        "lost  (the folder is missing)" in zvirka(example / "tracks/tutorial", "track", "list").out
+    )

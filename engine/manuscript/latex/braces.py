@@ -6,6 +6,9 @@ from engine.manuscript.latex.tokens import Kind, Token
 
 def balance(tokens: list[Token], document: Document) -> list[Token]:
     unclosed, unopened = _unmatched(tokens, blame_environments=False)
+    if unclosed or unopened:
+        tokens = _without_unread_braces(tokens)
+        unclosed, unopened = _unmatched(tokens, blame_environments=False)
     if unclosed:
         # The brace left over is the outermost. One that outlives its environment is likelier.
         blamed, stray = _unmatched(tokens, blame_environments=True)
@@ -18,6 +21,18 @@ def balance(tokens: list[Token], document: Document) -> list[Token]:
             fix = "Balance the braces. Numbers near here may be misread until you do."
             document.report(tokens[index].origin, "unbalanced", f"this {message}", fix)
     return _mended(tokens, unclosed, unopened)
+
+
+def _without_unread_braces(tokens: list[Token]) -> list[Token]:
+    """Braces need not balance after the document's end, or after `\\iffalse`."""
+    kept, is_skipped = [], False
+    for token in tokens:
+        is_skipped = token.is_macro("iffalse") or (is_skipped and not token.is_macro("else", "fi"))
+        if not (is_skipped and token.kind in (Kind.OPEN, Kind.CLOSE)):
+            kept.append(token)
+        if token[:2] == (Kind.END, "document") and not is_skipped:
+            break
+    return tokens if is_skipped else kept
 
 
 def _unmatched(tokens: list[Token], *, blame_environments: bool) -> tuple[set[int], set[int]]:

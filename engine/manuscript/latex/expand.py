@@ -7,21 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.manuscript.document import GENERATED, Document
-from engine.manuscript.latex.inputs import Inputs
-from engine.manuscript.latex.macros import DEFINERS, Macro, begin_name, end_name
-from engine.manuscript.latex.signatures import is_built_in
+from engine.manuscript.latex.conditions import Conditions
+from engine.manuscript.latex.inputs import INPUTS, Inputs
+from engine.manuscript.latex.macros import DEFINERS, begin_name, end_name
+from engine.manuscript.latex.scope import Scope
+from engine.manuscript.latex.signatures import TABLES
 from engine.manuscript.latex.stream import Stream
 from engine.manuscript.latex.tokens import Kind, Token, plain
 
 # Tokens that one use of a macro, and all uses together, may expand to.
 MAX_EXPANSION = 100_000
 MAX_TOTAL_EXPANSION = 1_500_000
-_INPUTS = {"input": "{", "include": "{", "subfile": "{", "import": "{{", "subimport": "{{"}
-_INPUTS |= dict.fromkeys(("@@input", "expandableinput", "includestandalone"), "{")
-_TEX_CONDITIONALS = {
-    *("if", "ifx", "ifnum", "ifdim", "ifodd", "ifcase", "ifcat", "ifdefined", "ifcsname"),
-    *("ifmmode", "ifvmode", "ifhmode", "ifpdf", "ifxetex", "ifluatex", "ifPDFTeX", "ifXeTeX"),
-}
+_SPACE = Token(Kind.TEXT, " ", GENERATED)
 
 
 @dataclass(slots=True)
@@ -36,13 +33,13 @@ class _OpenFile:
 class Expander:
     def __init__(self, main: Path, root: Path, document: Document) -> None:
         self.document = document
-        self.inputs = Inputs(main, root, document)
+        self.scope = Scope(document)
+        self.inputs = Inputs(main, root, document, self.scope.macros)
+        self.conditions = Conditions(self.scope.macros, self._file_exists)
         self.stream = Stream(self.inputs.read(main))
         self.files = [_OpenFile(main, 0)]
-        self.macros: dict[str, Macro] = {}
-        self.switches: dict[str, bool] = {"iftrue": True, "iffalse": False}
         # For each open conditional, whether its value is known. If not, both branches are read.
-        self.conditionals: list[bool] = []
+        self.decided: list[bool] = []
         self.output: list[Token] = []
         self.outermost: tuple[Token, int] | None = None
         self.spent = self.total_spent = 0
@@ -59,55 +56,55 @@ class Expander:
             elif token.kind in (Kind.BEGIN, Kind.END):
                 self._environment(token)
             else:
-                self.output.append(token)
+                self._emit(token)
         return self.output
+
+    def _emit(self, token: Token) -> None:
+        self.scope.follow(token)
+        self.output.append(token)
 
     def _command(self, token: Token) -> None:
         name = token.text
-        if name in self.macros:
+        if name in self.scope.macros:
             self._expand(token, name)
         elif name in DEFINERS:
-            for defined, macro in DEFINERS[name](self.stream).items():
-                if not (name == "providecommand" and defined in self.macros):
-                    self._define(defined, macro, is_new=name.lower().startswith("new"))
+            self.scope.define(token, self.stream, is_certain=all(self.decided))
         elif name == "let":
-            self._let()
-        elif name in _INPUTS:
-            self._input(token)
-        elif name == "endinput":
-            self.stream.keep_last(self.files[-1].rest)
-        elif name == "documentclass" and len(self.files) > 1:
-            self._skip_preamble()
-        elif not self._conditional(token):
-            self.output.append(token)
+            self.scope.let(self.stream, self.conditions.switches)
+        elif name in ("csname", "csuse", "@nameuse", "expandafter"):
+            self._built_name(token)
+        elif name.removeprefix("end") in TABLES:
+            kind = Kind.END if name.startswith("end") else Kind.BEGIN
+            self._emit(Token(kind, name.removeprefix("end"), token.origin))
+        elif not (self._about_files(token) or self._conditional(token)):
+            self._emit(token)
 
-    def _define(self, name: str, macro: Macro, *, is_new: bool) -> None:
-        # Restyling \caption or \cite does not change what it means.
-        if name and (is_new or not is_built_in(name.split()[-1] if name.split() else name)):
-            self.macros[name] = macro
-
-    def _let(self) -> None:
-        new = self.stream.take_if(Kind.MACRO)
-        self.stream.take_if(Kind.TEXT, "=")
-        old = self.stream.take_if(Kind.MACRO)
-        if not new or not old:
+    def _built_name(self, token: Token) -> None:
+        if token.text == "expandafter":
+            first = self.stream.take_if(Kind.MACRO)
+            if built := self.stream.take_if(Kind.MACRO, "csname"):
+                self._built_name(built)
+            self.stream.push([first] if first else [])
             return
-        if old.text in self.switches:
-            self.switches[new.text] = self.switches[old.text]
-        elif old.text in self.macros or is_built_in(old.text):
-            self._define(new.text, self.macros.get(old.text, Macro([old])), is_new=False)
+        if token.text == "csname":
+            parts, _ = self.stream.until(
+                lambda t: t.is_macro("endcsname") or t.kind is Kind.PARAGRAPH
+            )
+        else:
+            parts = self.stream.required()
+        self.stream.push([Token(Kind.MACRO, self.inputs.spelt(parts), token.origin)])
 
     def _environment(self, token: Token) -> None:
         name = (begin_name if token.kind is Kind.BEGIN else end_name)(token.text)
-        if name in self.macros:
+        if name in self.scope.macros:
             self._expand(token, name)
         elif token.text == "document" and token.kind is Kind.END:
             self.stream.keep_last(self.files[-1].rest if self.files[-1].has_preamble else 0)
         else:
-            self.output.append(token)
+            self._emit(token)
 
     def _expand(self, token: Token, name: str) -> None:
-        result = self.macros[name].apply(self.stream)
+        result = self.scope.macros[name].apply(self.stream)
         if self.outermost is None:
             self.outermost, self.spent = (token, len(self.stream)), 0
         first, rest = self.outermost
@@ -121,42 +118,40 @@ class Expander:
         message = f"\\{first.text} expands without end, or past the limit; it was left out"
         self.document.report(first.origin, "runaway-macro", message, "Check its definition.")
         self.stream.keep_last(rest)
-        del self.macros[name]
+        self.decided.clear()
+        del self.scope.macros[name]
+
+    def _about_files(self, token: Token) -> bool:
+        if token.text in INPUTS:
+            self._input(token)
+        elif token.text == "InputIfFileExists":
+            name, before, otherwise = (part or [] for part in self.stream.arguments("{{{"))
+            braced = [token._replace(kind=Kind.OPEN), *name, token._replace(kind=Kind.CLOSE)]
+            found = [*before, token._replace(text="input"), *braced]
+            self.stream.push(found if self._file_exists(name) else otherwise)
+        elif token.text in ("usepackage", "RequirePackage"):
+            for name_of_package in plain(self.stream.arguments("[{")[1]).split(","):
+                self.scope.adopt(self.inputs.package(name_of_package.strip()))
+        elif token.text == "endinput":
+            self.stream.keep_last(self.files[-1].rest)
+        elif token.text == "documentclass" and len(self.files) > 1:
+            self._skip_preamble()
+        else:
+            return False
+        return True
+
+    def _file_exists(self, name: list[Token]) -> bool:
+        return self.inputs.find(self.inputs.spelt(name), self.files[-1].path.parent) is not None
 
     def _input(self, command: Token) -> None:
-        upcoming = self.stream.peek()
-        if upcoming and upcoming.kind is Kind.TEXT and not upcoming.is_blank():
-            self.stream.optional()
-            upcoming = self.stream.peek()
-        if upcoming and upcoming.kind is Kind.TEXT and not upcoming.is_blank():
-            parts = [self._unbraced_name()]
-        else:
-            parts = [
-                self._name(part or []) for part in self.stream.arguments(_INPUTS[command.text])
-            ]
-        name = Path(*parts).as_posix().strip('"')
+        name = self.inputs.take_name(command, self.stream)
+        if not all(self.decided) and not self.inputs.find(name, self.files[-1].path.parent):
+            return
         if found := self.inputs.follow(command, name, [file.path for file in self.files]):
             self.files.append(_OpenFile(found[0], len(self.stream)))
             # TeX reads the end of a file as a space.
-            self.stream.push([*found[1], Token(Kind.TEXT, " ", GENERATED)])
+            self.stream.push([*found[1], _SPACE])
             self.outermost = None
-
-    def _unbraced_name(self) -> str:
-        name = ""
-        while (token := self.stream.peek()) and token.kind in (Kind.TEXT, Kind.SCRIPT):
-            if token.text[0].isspace():
-                break
-            name += plain([self.stream.take_if(token.kind) or token])
-        return name
-
-    def _name(self, tokens: list[Token], depth: int = 0) -> str:
-        """A file name, in which the author's macros may stand for folders."""
-        return "".join(
-            self._name(self.macros[token.text].body, depth + 1)
-            if token.kind is Kind.MACRO and token.text in self.macros and depth < 3
-            else token.text * (token.kind in (Kind.TEXT, Kind.SCRIPT) or token.is_macro("_"))
-            for token in tokens[:40]
-        ).strip()
 
     def _skip_preamble(self) -> None:
         """A subfile compiles alone too, but here only its body counts."""
@@ -172,38 +167,25 @@ class Expander:
 
     def _conditional(self, token: Token) -> bool:
         name = token.text
-        if name == "newif":
-            if switch := self.stream.take_if(Kind.MACRO):
-                self.switches[switch.text] = False
-        elif name in self.switches:
-            if self.switches[name] or self._skip_branch(token) == "else":
-                self.conditionals.append(True)
-        elif name in _TEX_CONDITIONALS:
-            self._undecided(token)
+        if test := self.conditions.tests.get(name):
+            tested, yes, no = (part or [] for part in self.stream.arguments("{{{"))
+            either = [token._replace(text="ifcat"), *yes, token._replace(text="else"), *no]
+            branches = {True: yes, False: no, None: [*either, token._replace(text="fi")]}
+            self.stream.push(branches[test(tested)])
+        elif self.conditions.opens(name):
+            value = self.conditions.primitive(name, self.stream)
+            if value is not False or self._skip_branch(token) == "else":
+                self.decided.append(value is not None)
+        elif name == "else" and self.decided and self.decided[-1]:
+            self.decided.pop()
+            self._skip_branch(token)
         elif name == "else":
-            if self.conditionals and self.conditionals[-1]:
-                self.conditionals.pop()
-                self._skip_branch(token)
+            self.output.append(_SPACE)
         elif name == "fi":
-            del self.conditionals[-1:]
+            del self.decided[-1:]
         else:
-            for ending, value in (("true", True), ("false", False)):
-                if name.endswith(ending) and (key := f"if{name[: -len(ending)]}") in self.switches:
-                    self.switches[key] = value
-                    return True
-            return False
+            return self.conditions.sets_a_switch(name, self.stream)
         return True
-
-    def _undecided(self, token: Token) -> None:
-        upcoming = self.stream.peek()
-        if token.text == "if" and upcoming and (pair := upcoming.text[:2]).isdecimal():
-            # `\if0` is a common way to comment out a passage.
-            self.stream.arguments("{" * len(pair))
-            if (pair[0] == pair[1:]) or self._skip_branch(token) == "else":
-                self.conditionals.append(True)
-            return
-        self.stream.arguments({"ifx": "{{", "ifdefined": "{"}.get(token.text, ""))
-        self.conditionals.append(False)
 
     def _skip_branch(self, opening: Token) -> str:
         skipped, depth = [], 0
@@ -213,9 +195,11 @@ class Expander:
                 continue
             if depth == 0 and token.text in ("else", "fi"):
                 return token.text
-            depth += token.text in self.switches or token.text in _TEX_CONDITIONALS
+            # A switch that a \newif declares in this branch opens nothing.
+            declared = len(skipped) > 1 and skipped[-2].is_macro("newif")
+            depth += self.conditions.opens(token.text) and not declared
             depth -= token.text == "fi"
         message = f"\\{opening.text} has no \\fi; the text after it was read all the same"
         self.document.report(opening.origin, "unbalanced", message, "Add \\fi.")
-        self.stream.push([token for token in skipped if not token.is_macro(*self.switches)])
+        self.stream.push([t for t in skipped if not t.is_macro(*self.conditions.switches)])
         return "fi"

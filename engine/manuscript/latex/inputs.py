@@ -5,16 +5,25 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.manuscript.document import MAX_SOURCE_BYTES, Document
 from engine.manuscript.latex.braces import balance
-from engine.manuscript.latex.tokens import Token, tokenize
+from engine.manuscript.latex.macros import Definitions, Macro
+from engine.manuscript.latex.stream import Stream
+from engine.manuscript.latex.tokens import Kind, Token, plain, tokenize
 from engine.workspace.root import real
 
 MAX_INPUTS = 2000
+# Commands that pull in a file, with the parts of its path.
+INPUTS = {
+    **dict.fromkeys(("input", "include", "subfile", "@@input", "expandableinput"), "{"),
+    **dict.fromkeys(("import", "subimport", "inputfrom", "subinputfrom", "includefrom"), "{{"),
+}
 # Parts of a TeX installation that preambles pull in by name.
 _INSTALLED = {"glyphtounicode", "epsf", "xy", "amssym", "amssym.def", "cyracc.def"}
 
 
 class Inputs:
-    def __init__(self, main: Path, root: Path, document: Document) -> None:
+    def __init__(self, main: Path, root: Path, document: Document, macros: Definitions) -> None:
+        self.macros = macros
+        self.verbatim: set[str] = set()
         self.main = main
         self.root = root
         self.document = document
@@ -24,8 +33,52 @@ class Inputs:
     def read(self, path: Path) -> list[Token]:
         if path not in self._tokens:
             source = self.document.add_file(path, self.root)
-            self._tokens[path] = balance(tokenize(source, self.document), self.document)
+            self._tokens[path] = balance(
+                tokenize(source, self.document, self.verbatim), self.document
+            )
         return self._tokens[path]
+
+    def package(self, name: str) -> list[Token]:
+        """The tokens of a `.sty` file beside the manuscript. Its faults are not the paper's."""
+        path = self.find(f"{name}.sty", self.main.parent)
+        if path is None or not self._is_inside(path) or path in self._tokens:
+            return []
+        self._tokens[path] = []
+        try:
+            return tokenize(
+                self.document.add_file(path, self.root), Document(self.document.sources), set()
+            )
+        except InputError:
+            return []
+
+    def take_name(self, command: Token, stream: Stream) -> str:
+        name = ""
+        # As in `\input table.tex`, with no braces.
+        while (token := stream.peek()) and token.kind in (Kind.TEXT, Kind.SCRIPT):
+            if token.text[0].isspace():
+                break
+            name += plain([stream.take_if(token.kind) or token])
+        parts = (
+            [name]
+            if name
+            else [self.spelt(p or []) for p in stream.arguments(INPUTS[command.text])]
+        )
+        return Path(*parts).as_posix().strip('"')
+
+    def spelt(self, tokens: list[Token], depth: int = 0) -> str:
+        """A name in which the author's macros may stand for parts."""
+        name = ""
+        for token in tokens[:40]:
+            if token.kind is Kind.MACRO and token.text in self.macros and depth < 3:
+                name += self.spelt(self.macros[token.text].body, depth + 1)
+            elif token.is_macro("jobname"):
+                name += self.main.stem
+            elif token.kind in (Kind.TEXT, Kind.SCRIPT) or token.is_macro("_"):
+                name += token.text
+        return name.strip()
+
+    def _is_inside(self, path: Path) -> bool:
+        return path.is_relative_to(self.root) or path.is_relative_to(self.main.parent)
 
     def follow(
         self, command: Token, name: str, reading: list[Path]
@@ -36,12 +89,12 @@ class Inputs:
         def refuse(rule: str, cause: str, fix: str | None) -> None:
             self.document.report(command.origin, rule, f"{shown} {cause}", fix)
 
-        path = self._find(name, reading[-1].parent)
+        path = self.find(name, reading[-1].parent)
         self._count += 1
         if path is None:
-            if name.removesuffix(".tex") not in _INSTALLED:
+            if name.removesuffix(".tex") not in _INSTALLED and not name.endswith(".bbl"):
                 refuse("missing-input", "names no file", "Correct the name, or add the file.")
-        elif not (path.is_relative_to(self.root) or path.is_relative_to(self.main.parent)):
+        elif not self._is_inside(path):
             fix = "To have it read, give a --root that holds it."
             refuse("outside-folder", "leads out of the audited folder; not read", fix)
         elif path in reading:
@@ -58,9 +111,11 @@ class Inputs:
                 return path, tokens
         return None
 
-    def _find(self, name: str, here: Path) -> Path | None:
+    def find(self, name: str, here: Path) -> Path | None:
         """TeX looks where it was started, which is nearly always beside the main file."""
-        for folder in (self.main.parent, here, self.root):
+        listed = self.macros.get("input@path", Macro([])).body
+        extra = [self.main.parent / token.text for token in listed if token.kind is Kind.TEXT]
+        for folder in (self.main.parent, *extra, here, self.root):
             for candidate in (f"{name}.tex", name):
                 try:
                     if (path := real(folder / candidate)).is_file():

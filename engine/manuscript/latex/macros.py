@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
+from engine.manuscript.document import GENERATED
 from engine.manuscript.latex.stream import Argument, Stream
 from engine.manuscript.latex.tokens import Kind, Token, plain
+
+STAR = Token(Kind.MACRO, "BooleanTrue", GENERATED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +21,7 @@ class Parameter:
 
     def take(self, stream: Stream) -> list[Token]:
         if self.star:
-            stream.arguments("*")
-            return []
+            return [STAR] if stream.take_if(Kind.TEXT, "*") else []
         if self.default is not None:
             given = stream.optional()
             return self.default if given is None else given
@@ -78,10 +81,11 @@ def _newcommand(stream: Stream) -> Definitions:
 
 def _newenvironment(stream: Stream) -> Definitions:
     _, name, count, default, opening, closing = stream.arguments("*{[[{{")
-    return {
-        begin_name(plain(name)): Macro(opening or [], _counted(count, default)),
-        end_name(plain(name)): Macro(closing or []),
-    }
+    return _environment(name, Macro(opening or [], _counted(count, default)), closing)
+
+
+def _environment(name: Argument, opening: Macro, closing: Argument) -> Definitions:
+    return {begin_name(plain(name)): opening, end_name(plain(name)): Macro(closing or [])}
 
 
 def _operator(stream: Stream) -> Definitions:
@@ -89,15 +93,36 @@ def _operator(stream: Stream) -> Definitions:
     return {_name(name): Macro(body or [])}
 
 
-def _document_command(stream: Stream) -> Definitions:
-    name, specification, body = stream.arguments("{{{")
+def _specified(specification: Argument) -> tuple[Parameter, ...]:
     letters, parameters = Stream(specification or []), []
     while letter := letters.take_if(Kind.TEXT):
         if letter.text in "oO":
             parameters.append(Parameter(letters.required() if letter.text == "O" else []))
         elif letter.text in "ms":
             parameters.append(Parameter(star=letter.text == "s"))
-    return {_name(name): Macro(body or [], tuple(parameters))}
+    return tuple(parameters)
+
+
+def _document_command(stream: Stream) -> Definitions:
+    name, specification, body = stream.arguments("{{{")
+    return {_name(name): Macro(body or [], _specified(specification))}
+
+
+def _document_environment(stream: Stream) -> Definitions:
+    name, specification, opening, closing = stream.arguments("{{{{")
+    return _environment(name, Macro(opening or [], _specified(specification)), closing)
+
+
+def _environ(stream: Stream) -> Definitions:
+    name, count, default, code = stream.arguments("{[[{")
+    rest = Stream(code or [])
+    opening = list(takewhile(lambda token: not token.is_macro("BODY"), rest))
+    return _environment(name, Macro(opening, _counted(count, default)), list(rest))
+
+
+def _namedef(stream: Stream) -> Definitions:
+    name, body = stream.arguments("{{")
+    return {plain(name): Macro(body or [])}
 
 
 def _def(stream: Stream) -> Definitions:
@@ -122,5 +147,8 @@ DEFINERS: dict[str, Callable[[Stream], Definitions]] = {
     **dict.fromkeys(("newenvironment", "renewenvironment"), _newenvironment),
     **dict.fromkeys(("NewDocumentCommand", "RenewDocumentCommand"), _document_command),
     **dict.fromkeys(("def", "gdef", "edef", "xdef"), _def),
+    **dict.fromkeys(("@namedef", "csdef", "csgdef"), _namedef),
+    "NewDocumentEnvironment": _document_environment,
+    "NewEnviron": _environ,
     "DeclareMathOperator": _operator,
 }

@@ -30,7 +30,8 @@ COMMANDS: dict[str, str] = {
         subjclass pacs doi url path index phantom hphantom vphantom linespread setstretch noalign
         stepcounter refstepcounter newcounter newlength lstinputlisting verbatiminput bibitem
         enlargethispage selectlanguage todo tnote tablefootmark cline hhline Xhline newlabel
-        SetAlgoNlRelativeSize needspace Needspace""",
+        SetAlgoNlRelativeSize needspace Needspace deleted ding acmPrice acmDOI acmISBN acmYear
+        acmVolume acmNumber acmArticle copyrightyear received ccsdesc""",
     ),
     **_all(
         "[{{",
@@ -44,18 +45,20 @@ COMMANDS: dict[str, str] = {
     **_all("*{[{[", "newtheorem"),
     **_all("{[{", "newcolumntype"),
     **_all("*[{T", "textcolor colorbox rotatebox foreignlanguage adjustbox hypertarget hyperlink"),
-    **_all("[T", "makecell thead shortstack hyperref mbox fbox tablenum gape"),
+    **_all("[T", "makecell thead shortstack hyperref mbox fbox tablenum gape added"),
     **_all("[[T", "makebox framebox"),
     **_all("*{{T", "resizebox fcolorbox"),
     **_all("{[[T", "scalebox raisebox"),
     **_all("[[[{T", "parbox"),
     **_all("{T", "href"),
-    **_all("T{", "texorpdfstring"),
+    **_all("[T{", "texorpdfstring replaced"),
     **_all("[TT", "diagbox backslashbox slashbox"),
     **_all("T", "textbf textit emph textrm textsf textsc text textnormal underline mathbf mathrm"),
     **_all("T", "mathit mathsf mathcal mathbb boldsymbol bm ensuremath uline si unit"),
     **_all("T", "hat widehat bar overline tilde widetilde vec dot"),
     **_all("*T", "operatorname"),
+    **_all("", "tiny scriptsize footnotesize small normalsize large bfseries itshape bf it em"),
+    **_all("", "relax strut global begingroup endgroup protect null raggedright arraybackslash"),
     **_all("", "left right big Big bigl bigr Bigl Bigr bigg Bigg xspace centering hline maketitle"),
 }
 # Printed arguments that take a style, and what stands between them.
@@ -114,6 +117,10 @@ _SYMBOLS = {
     "ge": "≥",
     "sim": "∼",
     "textminus": "−",
+    "checkmark": "✓",
+    "cmark": "✓",
+    "xmark": "✗",
+    "nodata": "…",
     "textpm": "±",
     "textless": "<",
     "textgreater": ">",

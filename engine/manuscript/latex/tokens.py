@@ -61,6 +61,7 @@ _NAME = {False: re.compile(r"[A-Za-z]+"), True: re.compile(r"[A-Za-z@]+")}
 _VERBATIM = re.compile(
     r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|filecontents|Sinput|Soutput|CCSXML)\*?"
 )
+_MAKES_VERBATIM = {"lstnewenvironment", "DefineVerbatimEnvironment", "excludecomment"}
 _DELIMITED = r"(?:\{[^}\n]*\}|(?P<mark>[^\s{]).*?(?P=mark))"
 # After these commands a % starts no comment.
 _RAW_ARGUMENT = {
@@ -70,13 +71,16 @@ _RAW_ARGUMENT = {
 }
 
 
-def tokenize(source: Source, document: Document) -> list[Token]:
-    """Comments and verbatim text are left out. Braces are not yet known to balance."""
+def tokenize(source: Source, document: Document, verbatim: set[str]) -> list[Token]:
+    """Comments and verbatim text are left out. Braces are not yet known to balance.
+
+    `verbatim` gathers the names of the author's own verbatim environments.
+    """
     text, base = source.text, source.base
     walker = LatexWalker(text, tolerant_parsing=True)
     state = walker.make_parsing_state()
     tokens: list[Token] = []
-    position, at_is_letter = 0, False
+    position, at_is_letter = 0, source.name.endswith(".sty")
     while position < len(text):
         if match := _ORDINARY.match(text, position):
             tokens.append(Token(_PLAIN[match.lastgroup or "text"], match[0], base + position))
@@ -101,9 +105,11 @@ def tokenize(source: Source, document: Document) -> list[Token]:
             elif token.text in ("begin", "end") and (match := _ENVIRONMENT.match(text, position)):
                 kind = Kind.BEGIN if token.text == "begin" else Kind.END
                 token, position = Token(kind, match[1].strip(), token.origin), match.end()
+            elif token.text in _MAKES_VERBATIM and (match := _ENVIRONMENT.match(text, position)):
+                verbatim.add(match[1])
             elif (raw := _RAW_ARGUMENT.get(token.text)) and (match := raw.match(text, position)):
                 token, position = Token(Kind.TEXT, " ", token.origin), match.end()
-        if token.kind is Kind.BEGIN and _VERBATIM.fullmatch(token.text):
+        if token.kind is Kind.BEGIN and (token.text in verbatim or _VERBATIM.fullmatch(token.text)):
             position = _past_verbatim(token, text, position, document)
         else:
             tokens.append(token)

@@ -44,6 +44,7 @@ class Typesetter:
         self.captions = CaptionScopes()
         self.inline = False
         self.depth = 0
+        self._noted: Text | None = None
 
     def run(self, tokens: list[Token]) -> None:
         start = next((i for i, t in enumerate(tokens) if t[:2] == (Kind.BEGIN, "document")), -1)
@@ -87,9 +88,19 @@ class Typesetter:
             elif token.kind in (Kind.END, Kind.PARAGRAPH):
                 self._end_paragraph()
                 self.captions.end(token.text)
-            elif token.kind is not Kind.CLOSE:
-                self.text.add(token.text if token.kind is Kind.SCRIPT else " ", style=style)
+            elif token.kind is Kind.SCRIPT:
+                self.text.add(token.text, style=style)
+            elif token.kind is not Kind.CLOSE or (stream.peek() or token).kind is Kind.OPEN:
+                # Two groups in a row are the arguments of a command that we do not know.
+                self.text.add(" ", style=style)
+                self._note_stray_cell(token, style)
         self.depth -= 1
+
+    def _note_stray_cell(self, token: Token, style: int) -> None:
+        if token.kind is Kind.ALIGN and not style & MATH and self._noted is not self.text:
+            self._noted = self.text
+            message = "a table of a kind that Zvirka does not know; its numbers count as prose"
+            self.document.report(token.origin, "unknown-table", message, None, "info")
 
     def _characters(self, token: Token, style: int) -> None:
         origin = token.origin
@@ -154,6 +165,8 @@ class Typesetter:
             printed = known.symbol(name)
             if printed is None:
                 _skip_settings(stream)
+                if self.cell and token.origin != GENERATED:
+                    self.cell.unknown = name, token.origin
             # An unknown command may print something, so it must not join two numbers.
             self.text.add(" " if printed is None else printed, style=style)
 

@@ -73,11 +73,14 @@ class Validator:
     def _misfit(self, place: tuple[int | str, ...], kind: str, values: Any) -> Misfit:
         specs, path = self.specs, []
         for part in place:
+            if isinstance(part, int) and specs:
+                values = values[part]
+                continue
             if part not in specs:
                 break
             path.append(str(part))
             spec = specs[str(part)]
-            specs, values = spec.fields, values.get(part)
+            specs, values = spec.fields or spec.item, values.get(part)
         name, top = ".".join(path), path[0]
         if kind == "missing":
             return Misfit("missing-field", top, f"the required field '{name}' is missing")
@@ -106,6 +109,8 @@ def _annotation(spec: FieldSpec) -> Any:
         kind = Literal[tuple(spec.values)]
     elif spec.type == "object" and spec.fields:
         kind = _model(spec.fields)
+    elif spec.type == "list_object" and spec.item:
+        kind = list[_model(spec.item)]  # type: ignore[misc]
     elif spec.range and spec.type in ("int", "float"):
         kind = Annotated[kind, Field(ge=spec.range[0], le=spec.range[1])]
     return Annotated[kind | None, BeforeValidator(lambda value: None if is_unset(value) else value)]

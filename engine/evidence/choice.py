@@ -241,6 +241,9 @@ class Chooser:
         count = len(self.lines)
         if count < 3 or len(self.held) < count - 1 or len(self._ranks) != count:
             return False
+        # Files stand in the order of their names, which no table need follow.
+        if all(facet.is_of_the_file for facet in self.axis.side.own):
+            return False
         if any(self.axis.affinity.full[line, key] for line, key in self.held.items()):
             return False
         return any(

@@ -9,7 +9,7 @@ run: $(READY)
 	@$(BIN)/zvirka init .demo --example >/dev/null
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/zvirka -C .demo; else \
 		$(BIN)/zvirka -C .demo audit numbers pmm2-regression && echo && \
-		{ $(BIN)/zvirka -C .demo audit numbers tutorial; [ $$? -eq 1 ]; } && \
+		{ $(BIN)/zvirka -C .demo audit numbers tutorial; [ $$? -ne 2 ]; } && \
 		echo && echo "The tutorial fails on purpose: see tracks/tutorial/README.md."; fi
 
 test: $(READY)

@@ -155,7 +155,7 @@ def test_a_change_underneath_is_refused(folder):
     ("name", "content"),
     [
         ("../x", b""),
-        ("/tmp/x", b""),
+        ("{outside}/x", b""),
         ("out/x", b""),
         (".git/config", b""),
         ("raw/notes/a.md", b"changed"),
@@ -170,7 +170,7 @@ def test_refused(folder, tmp_path, name, content):
     (root / "out").symlink_to(tmp_path)
     (root / "notes").symlink_to("raw/notes")
     with pytest.raises(Refusal), transaction(root) as changes:
-        changes.write(name, content)
+        changes.write(name.format(outside=tmp_path), content)
     assert (root / "raw/notes/a.md").read_text() + (
         root / "wiki/log.md"
     ).read_text() == "sourceone\n"

@@ -103,18 +103,18 @@ class GatesPane(Pane):
 
     def _recalled(self, reports: list[gates.GateReport]) -> None:
         self.reports = {_name(report): report for report in reports}
-        self._fill(keep=True)
+        self._fill()
 
     def _started(self, name: str, done: int, total: int) -> None:
         self.running = name
         filled = _BAR_WIDTH * done // total
         bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
         self.progress.update(plain(f"{bar} {done} of {total} done; running {name}"))
-        self._fill(keep=True)
+        self._fill()
 
     def _ran(self, report: gates.GateReport) -> None:
         self.running, self.reports[_name(report)] = None, report
-        self._fill(keep=True)
+        self._fill()
 
     def _finished(self, left: int) -> None:
         text = (
@@ -129,11 +129,11 @@ class GatesPane(Pane):
         self.progress.update(mark("not-run", "The gates could not run."))
         self.bench.complain(error)
 
-    def _fill(self, *, keep: bool) -> None:
+    def _fill(self) -> None:
         width = min(max(map(len, self.reports), default=0), 28)
         self.list.fill((name, self._entry(name, width)) for name in self.reports)
         self.list.border_title = plain(counted(len(self.reports), "gate"))
-        self._fill_findings(keep=keep)
+        self._fill_findings(keep=True)
 
     def _entry(self, name: str, width: int) -> Content:
         report = self.reports[name]

@@ -57,13 +57,12 @@ class AuditView(Widget):
         self.audit = audit
         self.text.show(audit)
         claims = self.text.claims
-        worst_first = [
+        self.problems = [
             index for verdict in PROBLEMS for index, c in enumerate(claims) if c.verdict == verdict
         ]
-        self.problems = worst_first
         if before is None or top is None:
             self.text.go_to(0)
-            self.text.select(worst_first[0] if worst_first else 0 if claims else None)
+            self.text.select(self.problems[0] if self.problems else 0 if claims else None)
             return
         self.text.go_to(self.text.row_of(top.file, _moved(before, audit, top.file, top.line)))
         index = (

@@ -31,7 +31,6 @@ class Watcher:
         self.app = app
         self.root = root
         self.changed = changed
-        self.ready = threading.Event()
         self._born = time.time()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
@@ -83,7 +82,6 @@ class Watcher:
             if is_first:
                 paths |= self._changed_before_watching(folders)
                 is_first = False
-                self.ready.set()
             if paths:
                 self.app.jobs.post(self.changed, paths)
                 if self._folders() != folders:

@@ -15,7 +15,7 @@ from engine.evidence.conflicts import conflicts
 from engine.evidence.labels import ROLE_BIT, Naming, Words
 from engine.evidence.lexicon import Lexicon
 from engine.evidence.pivot import Side, Trait
-from engine.evidence.words import Sense
+from engine.evidence.words import Sense, fullest_masks
 from engine.results.sheet import Facet, Flags, Floats, combine
 
 Masks = NDArray[np.uint64]
@@ -177,7 +177,7 @@ def _bar(
     taken = _taken_by_position(lines, namings)
     for index, (words, naming) in enumerate(zip(lines, namings, strict=True)):
         spelt = {naming.overlaps[code].printed & words.content for code in naming.whole} - {0}
-        fullest = [mask for mask in spelt if not any(mask != m and mask & m == mask for m in spelt)]
+        fullest = fullest_masks(spelt)
         if trait.facet.kind == "file":
             # Paths abbreviate freely, so the first word of a name is enough for them.
             fullest = [mask & -mask for mask in fullest]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.evidence.alignment import align
-from engine.evidence.compare import accepted
+from engine.evidence.compare import stored_ranges
 from engine.evidence.judging import Opinion
 from engine.evidence.pivot import Store
 from engine.evidence.sightings import AXIS_NAMES
@@ -118,16 +118,11 @@ def _placed_by_numbers(claims: list[Claim]) -> Finding:
 def _by_digits(claims: list[Claim], cubes: list[Cube], unread: int) -> dict[Claim, Judgement]:
     """Digits alone never confirm. They only tell a number with candidates from one with none."""
     tried = [(c, factor) for c in claims for factor in (1, 100)[: 1 + c.number.percent]]
-    ranges = np.array([np.divide(accepted(c.number), factor) for c, factor in tried]).reshape(-1, 2)
+    ranges = stored_ranges((claim.number, factor) for claim, factor in tried)
     counts, cells = Counter[Claim](), defaultdict[Claim, list[Cell]](list)
     for cube in cubes:
-        order, values = cube.ascending
-        starts, ends = (
-            values.searchsorted(ranges[:, 0], "left"),
-            values.searchsorted(ranges[:, 1], "right"),
-        )
-        for index in np.flatnonzero(ends > starts).tolist():
-            claim, found = tried[index][0], order[starts[index] : ends[index]]
+        for index, found in cube.within(ranges):
+            claim = tried[index][0]
             counts[claim] += len(found)
             cells[claim] += map(cube.cell, found[: _CANDIDATES_SHOWN - len(cells[claim])].tolist())
     reason = "no stored value agrees with it, and no table ties it to a cell"

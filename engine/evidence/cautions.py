@@ -43,8 +43,7 @@ def caution(mapping: Mapping, place: Place, cell: int, scale: Scale) -> str | No
     )
     words = phrase(name, printed=False)
     if number.percent and "percent" not in words.meanings():
-        column = pivot.cube.values[pivot.columns.cells(int(pivot.columns.keys[cell]))]
-        if np.abs(column).max() <= 1 and "%" not in name:
+        if np.abs(pivot.column_values(cell)).max() <= 1 and "%" not in name:
             return "it is printed as a percentage, and the file seems to hold fractions"
     if re.search(r"\b(?:ms|мс)\b", heading) and _SECONDS & {word.text for word in words.words}:
         return "its heading says milliseconds, and the file says seconds"

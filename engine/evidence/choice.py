@@ -52,7 +52,7 @@ class Chooser:
         self.axis = mapping.axes[index]
         self.lines = mapping.printed.lines[index]
         self.places = mapping.printed.places[index]
-        self.earned = [sum(mapping.agreed.get(p, 0) for p in places) for places in self.places]
+        self.earned = mapping.earned[index]
         keys, barred = self.axis.keys.tolist(), self.axis.affinity.barred
         self.held = {line: key for line, key in enumerate(keys) if self._holds(line, key)}
         self.displaced = {
@@ -182,9 +182,9 @@ class Chooser:
         # "Ridge-CV" is not the "Ridge" that another line has, even if a file's name says "CV".
         lengths = np.array([words.content.bit_count() for words in self.lines])
         unheld = np.array([line not in self.held for line in range(len(self.lines))])
+        is_file_axis = all(trait.facet.is_of_the_file for trait in self.silent)
         for owner, key in self.held.items():
             if affinity.full[owner, key] and (longer := unheld & (lengths > lengths[owner])).any():
-                is_file_axis = all(trait.facet.is_of_the_file for trait in self.silent)
                 taken[longer] |= (
                     np.arange(self.axis.side.size) == key
                     if is_file_axis

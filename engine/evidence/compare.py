@@ -1,6 +1,7 @@
 """Comparing a stored value with a printed number, at the precision it was printed with."""
 
 import math
+from collections.abc import Iterable
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
 import numpy as np
@@ -24,6 +25,12 @@ def accepted(number: Number) -> tuple[float, float]:
     if number.relation == "≈":
         half = max(half, abs(number.value) * _ABOUT)
     return number.value - half, number.value + half
+
+
+def stored_ranges(scaled: Iterable[tuple[Number, float]]) -> Floats:
+    """For each number and the factor it is printed at, the (low, high) of what would agree."""
+    ranges = [np.divide(accepted(number), factor) for number, factor in scaled]
+    return np.array(ranges).reshape(-1, 2)
 
 
 def agrees(number: Number, values: Floats) -> Flags:

@@ -121,8 +121,7 @@ def _rival_agrees(case: Disagreement) -> str | None:
 
 def _stored_coarser(case: Disagreement) -> str | None:
     pivot, number = case.mapping.pivot, case.mapping.printed.numbers[case.place]
-    column = pivot.columns.cells(int(pivot.columns.keys[case.cell]))
-    step = stored_step(pivot.cube.values[column]) * case.scale.factor
+    step = stored_step(pivot.column_values(case.cell)) * case.scale.factor
     gap = abs(pivot.cube.values[case.cell] * case.scale.factor - number.value)
     if step > 1.5 * number.step and gap <= step / 2:
         return "it is stored with fewer digits than are printed"

@@ -57,6 +57,11 @@ class Mapping:
         self.scales: dict[Place, Scale] = {}
         self.missed: set[Place] = set()
         self._compare()
+        # For each axis, the weight of each printed line's agreements.
+        self.earned = [
+            [sum(self.agreed.get(place, 0) for place in places) for places in lines]
+            for lines in self.printed.places
+        ]
         self.gain = self._gain()
 
     def _axis(self, axis: int, side: Side) -> Axis:
@@ -159,7 +164,7 @@ class Mapping:
         gain = sum(self.agreed.values())
         for axis in (ROWS, COLUMNS):
             for line, places in enumerate(self.printed.places[axis]):
-                if earned := sum(self.agreed.get(place, 0) for place in places):
+                if earned := self.earned[axis][line]:
                     misses = sum(place in self.missed for place in places)
                     cost = self.freedom(axis, line, int(self.axes[axis].keys[line]))
                     gain -= min(earned, cost + 0.25 * misses)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.evidence.lexicon import Lexicon
 from engine.results.cube import Cube
-from engine.results.sheet import Codes, Facet, combine
+from engine.results.sheet import Codes, Facet, Floats, combine
 
 MIXED = -1
 
@@ -82,6 +82,10 @@ class Pivot:
                 zip(self.rows.keys[cells].tolist(), cells.tolist(), strict=True)
             )
         return self._columns[key]
+
+    def column_values(self, cell: int) -> Floats:
+        """The values of the stored column that this cell stands in."""
+        return self.cube.values[self.columns.cells(int(self.columns.keys[cell]))]
 
     def cells_at(self, rows: Codes, columns: Codes) -> Codes:
         """The stored cells where any of these rows meets any of these columns, best first."""

@@ -12,13 +12,13 @@ from itertools import pairwise
 import numpy as np
 
 from engine.evidence.captions import Mention, read_caption
-from engine.evidence.compare import accepted, surprise
+from engine.evidence.compare import stored_ranges, surprise
 from engine.evidence.labels import Labels, Naming
 from engine.evidence.pivot import Pivot, Store
 from engine.evidence.scales import Scale, scales_at
 from engine.manuscript.claims import PrintedTable
 from engine.manuscript.numbers import Number
-from engine.results.sheet import Codes, Facet, Floats
+from engine.results.sheet import Codes, Facet
 
 Place = tuple[int, int]
 ROWS, COLUMNS = 0, 1
@@ -45,10 +45,8 @@ class Printed:
                 self.places[axis][place[axis]].append(place)
         # The stored values that would agree: one range for each place and scale.
         scaled = [(place, scale) for place, scales in self.scales.items() for scale in scales]
-        ranges = np.array([np.divide(accepted(self.numbers[p]), s.factor) for p, s in scaled])
         self.owners = [place for place, _ in scaled]
-        self.lows: Floats = ranges[:, 0]
-        self.highs: Floats = ranges[:, 1]
+        self.ranges = stored_ranges((self.numbers[place], scale.factor) for place, scale in scaled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +64,9 @@ class Meeting:
     def __init__(self, printed: Printed, store: Store) -> None:
         self.printed = printed
         self.store = store
-        order, values = store.cube.ascending
-        starts, ends = (
-            values.searchsorted(printed.lows, "left"),
-            values.searchsorted(printed.highs, "right"),
-        )
         found: dict[Place, list[Codes]] = {}
-        for index in np.flatnonzero(ends > starts).tolist():
-            found.setdefault(printed.owners[index], []).append(order[starts[index] : ends[index]])
+        for index, cells in store.cube.within(printed.ranges):
+            found.setdefault(printed.owners[index], []).append(cells)
         self.seen = {place: self._sighting(place, cells) for place, cells in found.items()}
 
     def _sighting(self, place: Place, found: list[Codes]) -> Sighting:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -60,11 +61,8 @@ class Phrase:
     def plain_meanings(self) -> set[str]:
         """Without those that are part of a longer term, as "mean" is of "mean absolute error"."""
         masks = self.meanings()
-        return {
-            meaning
-            for meaning, mask in masks.items()
-            if not any(mask != other and mask & other == mask for other in masks.values())
-        }
+        fullest = fullest_masks(masks.values())
+        return {meaning for meaning, mask in masks.items() if mask in fullest}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +84,11 @@ class Sense:
 
     def __or__(self, other: "Sense") -> "Sense":
         return Sense(self.meanings | other.meanings, self.versions | other.versions)
+
+
+def fullest_masks(masks: Collection[int]) -> list[int]:
+    """The sets of words that are no part of another."""
+    return [mask for mask in masks if not any(mask != m and mask & m == mask for m in masks)]
 
 
 def meaning_form(name: str) -> str:

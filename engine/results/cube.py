@@ -27,17 +27,17 @@ Slot = tuple[str, FacetKind, int]
 
 
 class Cube:
-    """Cell `i` of the cube is cell `indexes[i]` of sheet `files[i]`."""
+    """Cell `i` of the cube is cell `indexes[i]` of sheet `files[i]`.
 
-    def __init__(self, sheets: list[Sheet]) -> None:
-        self.sheets = sheets
-        kept = [np.flatnonzero(~_repeats_the_paper(sheet)) for sheet in sheets]
-        self.files: Codes = np.repeat(np.arange(len(sheets)), [len(cells) for cells in kept])
-        self.indexes: Codes = np.concatenate(kept)
-        self.values: Floats = np.concatenate(
-            [s.values[k] for s, k in zip(sheets, kept, strict=True)]
-        )
-        self._kept = kept
+    `members` gives each sheet the cells of it that count as evidence.
+    """
+
+    def __init__(self, members: dict[Sheet, Codes]) -> None:
+        self.sheets, self._kept = list(members), list(members.values())
+        sizes = [len(kept) for kept in self._kept]
+        self.files: Codes = np.repeat(np.arange(len(members)), sizes)
+        self.indexes: Codes = np.concatenate(self._kept)
+        self.values: Floats = np.concatenate([s.values[kept] for s, kept in members.items()])
 
     def __len__(self) -> int:
         return len(self.values)
@@ -45,8 +45,16 @@ class Cube:
     def cell(self, index: int) -> Cell:
         return Cell(self.sheets[self.files[index]], int(self.indexes[index]))
 
+    def within(self, ranges: Floats) -> Iterator[tuple[int, Codes]]:
+        """The index of each (low, high) row that holds some cells, with those cells."""
+        order, values = self._ascending
+        starts = values.searchsorted(ranges[:, 0], "left")
+        ends = values.searchsorted(ranges[:, 1], "right")
+        for index in np.flatnonzero(ends > starts).tolist():
+            yield index, order[starts[index] : ends[index]]
+
     @cached_property
-    def ascending(self) -> tuple[Codes, Floats]:
+    def _ascending(self) -> tuple[Codes, Floats]:
         """Its cells in order of value, and those values."""
         order = np.argsort(self.values, kind="stable")
         return order, self.values[order]
@@ -98,17 +106,18 @@ class Cube:
 
 
 def make_cubes(sheets: list[Sheet]) -> list[Cube]:
-    groups: list[tuple[set[object], list[Sheet]]] = []
+    groups: list[tuple[set[object], dict[Sheet, Codes]]] = []
     for sheet in sheets:
-        if _repeats_the_paper(sheet).all():
+        kept = np.flatnonzero(~_repeats_the_paper(sheet))
+        if not len(kept):
             continue
         shape = _shape(sheet)
         for usual, members in groups:
             if len(shape & usual) >= _SAME_SHAPE * len(shape | usual):
-                members.append(sheet)
+                members[sheet] = kept
                 break
         else:
-            groups.append((shape, [sheet]))
+            groups.append((shape, {sheet: kept}))
     return [Cube(members) for _, members in groups]
 
 

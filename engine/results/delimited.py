@@ -26,10 +26,7 @@ def read_delimited(name: str, text: str) -> Sheet:
     sheet = table_sheet(name, parsed.header, columns, numbers)
     sheet.lines = [row.line for row in parsed.rows]
     faults = sorted([*parsed.faults, *_misread(parsed, numbers)], key=lambda fault: fault.line or 0)
-    if len(faults) > MAX_FAULTS_SHOWN:
-        faults[0].message += f", nor were {len(faults) - 1} more"
-        del faults[1:]
-    sheet.findings = [fault.finding("bad-result-row", name, "warning") for fault in faults]
+    sheet.report_unread(faults, MAX_FAULTS_SHOWN)
     return sheet
 
 

@@ -46,9 +46,7 @@ def read_json_lines(name: str, text: str) -> Sheet:
         except InputError as error:
             faults.append(InputError(f"{error.message}; row not read", line=number))
     sheet = nested_sheet(name, records)
-    if len(faults) > 1:
-        faults[0].message += f", nor were {len(faults) - 1} more"
-    sheet.findings = [fault.finding("bad-result-row", name, "warning") for fault in faults[:1]]
+    sheet.report_unread(faults, most_shown=1)
     return sheet
 
 

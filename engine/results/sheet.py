@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import InputError
 from engine.findings import Finding
 
 Codes = NDArray[np.intp]
@@ -70,6 +71,13 @@ class Sheet:
     paths: Sequence[str] | None = None
     lines: Sequence[int] | None = None
     findings: list[Finding] = field(default_factory=list)
+
+    def report_unread(self, faults: list[InputError], most_shown: int) -> None:
+        """Where there are more than `most_shown`, the first speaks for all."""
+        if len(faults) > most_shown:
+            faults[0].message += f", nor were {len(faults) - 1} more"
+            faults = faults[:1]
+        self.findings = [fault.finding("bad-result-row", self.file, "warning") for fault in faults]
 
     def locator(self, cell: int) -> str:
         if self.paths is not None:

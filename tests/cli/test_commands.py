@@ -28,11 +28,15 @@ def test_help_shows_examples_and_every_command_takes_json(zvirka, folder, path, 
     assert isinstance(command, click.Group) or "--json" in run.out
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys; from app.cli.main import zvirka; print(*sys.modules)"
-    loaded = subprocess.run(
+def modules_loaded_by(statement):
+    code = f"import sys; {statement}; print(*sys.modules)"
+    return subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
+
+
+def test_help_imports_nothing_heavy():
+    loaded = modules_loaded_by("from app.cli.main import zvirka")
     assert "click" in loaded
     assert not {"pydantic", "textual", "rich", "numpy", "networkx", "yaml", "git", "engine"} & set(
         loaded
@@ -40,10 +44,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_first_frame_needs_no_engine_model():
-    code = "import sys, app.workbench; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = modules_loaded_by("import app.workbench")
     assert "textual" in loaded
     assert not {"pydantic", "numpy", "networkx", "yaml", "git", "markdown_it"} & set(loaded)
 

@@ -24,12 +24,11 @@ class Scope:
     def follow(self, token: Token) -> None:
         """Note a token that is passed on, since it may open or close a group."""
         opens = token.kind in (Kind.OPEN, Kind.BEGIN) or token.is_macro("begingroup")
+        closes = token.kind in (Kind.CLOSE, Kind.END) or token.is_macro("endgroup")
         # In the preamble braces mostly hold code that runs later, and outside any group.
         if opens and (self._groups or token.text == "document"):
             self._groups.append({})
-        elif (token.kind in (Kind.CLOSE, Kind.END) or token.is_macro("endgroup")) and self._groups[
-            1:
-        ]:
+        elif closes and len(self._groups) > 1:
             self.macros.update(self._groups.pop())
         self._is_global = token.is_macro("global")
 
